@@ -52,6 +52,59 @@ public:
         return result;
     }
 
+    /// Runs a prepared SELECT of whole records.
+    Result<QList<JournalRecord>> recordsFrom(QSqlQuery &query) const
+    {
+        QList<JournalRecord> records;
+        for (bool ran = query.exec(); ran && query.next();) {
+            records << JournalRecord{
+                query.value(0).toString(),
+                query.value(1).toString(),
+                query.value(2).toString(),
+                query.value(3).toString(),
+                query.value(4).toInt(),
+                Instant(Duration(query.value(5).toLongLong())),
+                QJsonDocument::fromJson(query.value(6).toByteArray()).object()};
+        }
+        if (query.lastError().isValid())
+            return failure(query.lastError());
+        return records;
+    }
+
+    Result<void> prune(QSqlQuery &query, const JournalPruning &pruning) const
+    {
+        query.prepare(
+            "SELECT id FROM (SELECT id, created FROM records WHERE kind = ? AND account = ? ORDER BY created DESC, rowid DESC LIMIT -1 OFFSET ?) AS old WHERE created < ? AND NOT EXISTS (SELECT 1 FROM records WHERE id = old.id || ?) ORDER BY created");
+        query.addBindValue(pruning.kind);
+        query.addBindValue(pruning.account);
+        query.addBindValue(pruning.sparedNewest);
+        query.addBindValue(qint64{pruning.before.time_since_epoch().count()});
+        query.addBindValue(pruning.pinSuffix);
+        QStringList old;
+        for (bool ran = query.exec(); ran && query.next();)
+            old << query.value(0).toString();
+        if (query.lastError().isValid())
+            return failure(query.lastError());
+
+        int allowance = 500;
+        for (auto id = old.cbegin(); id != old.cend() && allowance > 0; ++id) {
+            query.prepare(
+                "SELECT * FROM records WHERE id = :id OR parent = :id ORDER BY parent, id");
+            query.bindValue(":id", *id);
+            const Result<QList<JournalRecord>> records = recordsFrom(query);
+            if (!records)
+                return fail(records.error());
+            if (!pruning.mayGo(*records))
+                continue;
+            query.prepare("DELETE FROM records WHERE id = :id OR parent = :id");
+            query.bindValue(":id", *id);
+            if (!query.exec())
+                return failure(query.lastError());
+            --allowance;
+        }
+        return {};
+    }
+
     Failure failure(const QSqlError &error) const
     {
         const int code = error.nativeErrorCode().toInt() & 0xff;
@@ -167,6 +220,14 @@ Async<void> Journal::erase(const QString &id)
     return onWorker([file = m_file, write] { return file->transaction(write); }, &m_worker);
 }
 
+Async<void> Journal::prune(const JournalPruning &pruning)
+{
+    const auto write = [file = m_file, pruning](QSqlQuery &query) {
+        return file->prune(query, pruning);
+    };
+    return onWorker([file = m_file, write] { return file->transaction(write); }, &m_worker);
+}
+
 Task<> Journal::idle()
 {
     return onWorker([] {}, &m_worker);
@@ -186,20 +247,7 @@ Async<QList<JournalRecord>> Journal::read(const JournalQuery &wanted)
         query.addBindValue(qint64{wanted.since.time_since_epoch().count()});
         query.addBindValue(wanted.id.isEmpty() ? QVariant() : wanted.id);
         query.addBindValue(wanted.newest);
-        QList<JournalRecord> records;
-        for (bool ran = query.exec(); ran && query.next();) {
-            records << JournalRecord{
-                query.value(0).toString(),
-                query.value(1).toString(),
-                query.value(2).toString(),
-                query.value(3).toString(),
-                query.value(4).toInt(),
-                Instant(Duration(query.value(5).toLongLong())),
-                QJsonDocument::fromJson(query.value(6).toByteArray()).object()};
-        }
-        if (query.lastError().isValid())
-            return file->failure(query.lastError());
-        return records;
+        return file->recordsFrom(query);
     };
     return onWorker([file = m_file, select] { return file->transaction(select); }, &m_worker);
 }

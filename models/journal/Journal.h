@@ -26,6 +26,16 @@ struct JournalQuery {
     QString id;      ///< If set, only this one.
 };
 
+struct JournalPruning {
+    QString kind;
+    QString account;
+    Instant before;
+    int sparedNewest = 0; ///< These stay, however old.
+    QString pinSuffix;    ///< A record stays while another has its id followed by this.
+    /// Asked on the worker, with a record followed by its parts.
+    std::function<bool(const QList<JournalRecord> &)> mayGo;
+};
+
 /// A SQLite file that the window and the command line can use at once. All work happens in order
 /// on one worker thread. A file that is damaged, or from a newer Pipewright, is left untouched
 /// and fails every call with a message that says so.
@@ -42,6 +52,9 @@ public:
     /// The same for records that take time to make. `make` runs on the worker, in its turn.
     Async<void> put(const std::function<QList<JournalRecord>()> &make);
     Async<void> erase(const QString &id);
+    /// Erases old records with their parts: a few hundred at most, so that no other process waits
+    /// long.
+    Async<void> prune(const JournalPruning &pruning);
 
     /// Ends when all that was asked before it has been done.
     Task<> idle();

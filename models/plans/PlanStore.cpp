@@ -81,6 +81,25 @@ Result<QList<Plan>> plansFrom(const QList<JournalRecord> &records, const Journal
     return plans;
 }
 
+/// `records` are one plan's.
+bool isSpent(const QList<JournalRecord> &records)
+{
+    if (std::ranges::max(records, {}, &JournalRecord::version).version > planFormatVersion)
+        return false;
+    Plan plan = planFromJson(records.first().body);
+    for (const JournalRecord &step : records.sliced(1))
+        plan.steps << stepFromJson(step.body);
+    // Retiring a key looks for the rotation that replaced it, however long ago.
+    const auto changesKey = [](const Step &step) {
+        return std::holds_alternative<KeyStep>(step.action);
+    };
+    if (std::ranges::any_of(std::as_const(plan.steps), changesKey))
+        return false;
+    return plan.state == Plan::State::Abandoned
+           || (plan.state != Plan::State::Running && plan.state != Plan::State::Interrupted
+               && plan.state != Plan::State::Unknown && countUnresolved(plan) == 0);
+}
+
 Async<QList<Plan>> readPlans(std::shared_ptr<Journal> journal, JournalQuery query)
 {
     const Result<QList<JournalRecord>> records = co_await journal->read(query);
@@ -241,6 +260,14 @@ Async<void> PlanStore::close(const QString &id) const
 Async<Plan> PlanStore::abandon(const QString &id) const
 {
     return abandonPlan(*this, id);
+}
+
+Async<void> PlanStore::prune(Instant now, const QSet<QString> &inUse) const
+{
+    return m_journal->prune({planKind, m_account, now - keptFor, alwaysKept, openMarkOf({}),
+                             [inUse](const QList<JournalRecord> &records) {
+                                 return !inUse.contains(records.first().id) && isSpent(records);
+                             }});
 }
 
 Async<QList<Plan>> PlanStore::list(Instant since, int newest) const

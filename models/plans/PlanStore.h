@@ -11,6 +11,10 @@ namespace pipewright {
 class PlanStore
 {
 public:
+    /// The latest plans are kept for Activity whatever their age; the others, this long.
+    static constexpr int alwaysKept = 200;
+    static constexpr Duration keptFor = 90 * 24h;
+
     PlanStore(std::shared_ptr<Journal> journal, QString account);
 
     /// Marks the plan as being run, for other processes too, until the lock is destroyed.
@@ -40,6 +44,10 @@ public:
     /// The latest for a pipe of this name.
     Async<std::optional<Handover>> handover(const ObjectName &pipe) const;
     Async<void> saveHandover(const ObjectName &pipe, const Handover &handover) const;
+
+    /// Forgets old plans that are over. Those `inUse` stay, as do all that are open, interrupted or
+    /// in doubt, those that changed a key, and every handover.
+    Async<void> prune(Instant now, const QSet<QString> &inUse) const;
 
     Task<> idle() const { return m_journal->idle(); }
 

@@ -3,6 +3,33 @@
 #include <QPointer>
 
 namespace pipewright {
+namespace {
+
+/// A failure only puts it off until the next plan.
+Task<> pruneJournal(PlanStore plans, FeedStore feeds, Instant now)
+{
+    const Result<QList<Feed>> saved = co_await feeds.list();
+    if (!saved)
+        co_return;
+    QSet<QString> inUse;
+    for (const Feed &feed : *saved)
+        inUse += QSet<QString>(feed.plans.begin(), feed.plans.end());
+    co_await plans.prune(now, inUse);
+}
+
+/// The journal grows only when a plan runs, so that is when it is pruned.
+Async<Plan> thenPrune(Async<Plan> running, PlanStore plans, FeedStore feeds, Account account)
+{
+    Result<Plan> ended = co_await running;
+    // The earlier of two clocks, since one that has jumped ahead would make everything look old.
+    const Transport &transport = *account.transport();
+    if (ended)
+        co_await pruneJournal(plans, feeds,
+                              std::min(transport.clock()->now(), transport.serverNow()));
+    co_return ended;
+}
+
+} // namespace
 
 Async<std::shared_ptr<Workspace>> Workspace::open(const Profile &profile, const SignInInput &input,
                                                   const Services &services,
@@ -62,7 +89,9 @@ Async<Plan> Workspace::run(const Plan &plan, Consent consent, const CancelToken 
         if (self)
             emit self->planAdvanced(running, index);
     };
-    return andThen(m_runner->run(plan, consent, advanced, cancel), [self](const Plan &ended) {
+    auto running = thenPrune(m_runner->run(plan, consent, advanced, cancel), m_store,
+                             feedPlanner().store(), m_account);
+    return andThen(std::move(running), [self](const Plan &ended) {
         if (self)
             self->m_poller.reloadIfPolling();
         if (self)
@@ -136,8 +165,7 @@ Async<Plan> Workspace::abandon(const QString &id)
 
 Async<QList<Plan>> Workspace::recentPlans() const
 {
-    constexpr int shown = 200;
-    return m_store.list(Instant(), shown);
+    return m_store.list(Instant(), PlanStore::alwaysKept);
 }
 
 } // namespace pipewright
