@@ -47,14 +47,17 @@ Exit showHistory(Invocation &invocation, const HistoryArguments &arguments)
                                      arguments.table));
 
     QList<FileLoad> loads;
-    const HistoryGaps gaps = must(readHistory(
-        invocation.account(), query, [&](const QList<FileLoad> &more) { loads += more; }, {}));
+    const auto keep = [&](const QList<PackedLoad> &more) {
+        for (const PackedLoad &load : more) {
+            if (!status || load.status() == status)
+                loads << load.unpacked();
+        }
+    };
+    const HistoryGaps gaps = must(readHistory(invocation.account(), query, keep, {}));
     std::ranges::stable_sort(loads, std::greater(), &FileLoad::loadedAt);
     QJsonArray list;
-    for (const FileLoad &load : std::as_const(loads)) {
-        if (!status || load.status == status)
-            list << loadJson(load);
-    }
+    for (const FileLoad &load : std::as_const(loads))
+        list << loadJson(load);
     printList(list, {"time", "status", "rows", "kind", "table", "path", "error"},
               invocation.options().json);
     if (!gaps.coverage.source.isEmpty())

@@ -1,8 +1,5 @@
 #include "models/rest/Account.h"
 
-#include "models/base/Format.h"
-#include "models/base/Limits.h"
-
 namespace pipewright {
 namespace {
 
@@ -23,14 +20,13 @@ Async<void> stream(SqlApi api, Sql statement, RowParser<QList<T>> parse, ChunkSi
     const Result<Cursor> cursor = co_await api.open(statement, Effort::Long, cancel);
     if (!cursor)
         co_return fail(cursor.error());
-    if (cursor->totalRows > limits::rowsInPane)
-        co_return fail(Error::Kind::Invalid,
-                       QString("The result has %1 rows, over the limit of %2.")
-                           .arg(formatCount(cursor->totalRows), formatCount(limits::rowsInPane)),
-                       "Narrow the path or the time range.");
     qint64 rowsLeft = cursor->totalRows;
     Result<Rows> rows = cursor->first;
-    for (qsizetype next = 0;; ++next) {
+    for (qsizetype next = 0; rowsLeft >= 0; ++next) {
+        // The next part travels while this one is parsed.
+        std::optional<Async<Rows>> fetching;
+        if (rows && next < cursor->moreParts.size())
+            fetching = api.part(*cursor, next, cancel);
         Result<QList<T>> chunk = co_await parsed(ready(rows), parse);
         if (cancel.stop_requested())
             co_return cancelled();
@@ -38,9 +34,9 @@ Async<void> stream(SqlApi api, Sql statement, RowParser<QList<T>> parse, ChunkSi
             co_return fail(chunk.error());
         rowsLeft -= rows->size();
         sink(std::move(*chunk));
-        if (next == cursor->moreParts.size())
+        if (!fetching)
             break;
-        rows = co_await api.part(*cursor, next, cancel);
+        rows = co_await *fetching;
     }
     if (rowsLeft != 0)
         co_return fail(Error::Kind::BadReply,
@@ -53,16 +49,6 @@ Async<T> readLong(const SqlApi &api, const Sql &statement, Result<T> (*parse)(co
                   const CancelToken &cancel)
 {
     return parsed<T>(api.read(statement, Effort::Long, cancel), parse);
-}
-
-RowParser<QList<FileLoad>> sifted(const LoadSieve &sieve)
-{
-    return [sieve](const Rows &rows) {
-        Result<QList<FileLoad>> loads = parseCopyHistory(rows);
-        if (loads)
-            sieve(*loads);
-        return loads;
-    };
 }
 
 QList<Result<PipeStatus>> statusesInOrder(const Rows &rows, qsizetype count)
@@ -372,16 +358,20 @@ Async<void> Account::copyHistory(const TableHistory &history, const ChunkSink<Fi
     return stream<FileLoad>(m_sql, sql::copyHistory(history), parseCopyHistory, sink, cancel);
 }
 
-Async<void> Account::copyHistory(const TableHistory &history, const LoadSieve &sieve,
-                                 const ChunkSink<FileLoad> &sink, const CancelToken &cancel) const
+Async<void> Account::copyHistory(const AccountHistory &history, const ChunkSink<FileLoad> &sink,
+                                 const CancelToken &cancel) const
 {
-    return stream<FileLoad>(m_sql, sql::copyHistory(history), sifted(sieve), sink, cancel);
+    return stream<FileLoad>(m_sql, sql::accountCopyHistory(history), parseCopyHistory, sink,
+                            cancel);
 }
 
-Async<void> Account::copyHistory(const AccountHistory &history, const LoadSieve &sieve,
-                                 const ChunkSink<FileLoad> &sink, const CancelToken &cancel) const
+Async<void> Account::siftedHistory(const Sql &statement, const LoadSieve &sieve,
+                                   const ChunkSink<PackedLoad> &sink,
+                                   const CancelToken &cancel) const
 {
-    return stream<FileLoad>(m_sql, sql::accountCopyHistory(history), sifted(sieve), sink, cancel);
+    return stream<PackedLoad>(
+        m_sql, statement, [sieve](const Rows &rows) { return parseCopyHistory(rows).map(sieve); },
+        sink, cancel);
 }
 
 Async<QList<RejectedRow>> Account::rejectedRows(const PipeValidation &validation,

@@ -9,6 +9,7 @@
 #include "models/snowflake/HistoryStatements.h"
 #include "models/snowflake/Integrations.h"
 #include "models/snowflake/LoadSummary.h"
+#include "models/snowflake/PackedLoad.h"
 #include "models/snowflake/Pipe.h"
 #include "models/snowflake/PipeUsage.h"
 #include "models/snowflake/RejectedRow.h"
@@ -21,8 +22,8 @@ namespace pipewright {
 /// Takes a long result a part at a time. It is not called once the read has been cancelled.
 template <typename T> using ChunkSink = std::function<void(QList<T>)>;
 
-/// Thins out a part of a history before its sink gets it. It runs on a worker.
-using LoadSieve = std::function<void(QList<FileLoad> &)>;
+/// Thins out and packs a part of a history before its sink gets it. It runs on a worker.
+using LoadSieve = std::function<QList<PackedLoad>(QList<FileLoad>)>;
 
 /// Everything that Pipewright reads from one account. Copies are cheap and share a transport, and
 /// a task goes on after the copy that started it is gone. Only the reads that say so use a
@@ -99,10 +100,11 @@ public:
                             const CancelToken &cancel) const;
 
     // These use a warehouse too. HistoryStatements.h describes them.
-    Async<void> copyHistory(const TableHistory &history, const LoadSieve &sieve,
-                            const ChunkSink<FileLoad> &sink, const CancelToken &cancel) const;
-    Async<void> copyHistory(const AccountHistory &history, const LoadSieve &sieve,
-                            const ChunkSink<FileLoad> &sink, const CancelToken &cancel) const;
+    Async<void> copyHistory(const AccountHistory &history, const ChunkSink<FileLoad> &sink,
+                            const CancelToken &cancel) const;
+    /// For the statement behind either copyHistory().
+    Async<void> siftedHistory(const Sql &statement, const LoadSieve &sieve,
+                              const ChunkSink<PackedLoad> &sink, const CancelToken &cancel) const;
     Async<QList<RejectedRow>> rejectedRows(const PipeValidation &validation,
                                            const CancelToken &cancel) const;
     Async<QList<PipeIdUsage>> usageByPipe(Instant since, const std::optional<Identifier> &name,

@@ -54,7 +54,8 @@ Async<Rows> allRows(SqlApi api, Async<Cursor> opening, bool isWrite, CancelToken
     if (!cursor)
         co_return fail(cursor.error());
     Rows rows = cursor->first;
-    for (qsizetype index = 0; index < cursor->moreParts.size(); ++index) {
+    for (qsizetype index = 0; index < cursor->moreParts.size() && rows.size() <= cursor->totalRows;
+         ++index) {
         const Result<Rows> more = co_await api.part(*cursor, index, cancel);
         if (!more)
             co_return fail(isWrite ? doubtUnlessRefused(more.error()) : more.error());
@@ -151,6 +152,11 @@ Async<Cursor> SqlApi::execute(SqlApi api, Request request, QString privileges, C
         cursor.error().requestId = request.requestId;
         if (request.isWrite)
             cursor.error().kind = Error::Kind::OutcomeUnknown;
+    } else if (!request.isWrite && cursor->totalRows > limits::rowsInPane) {
+        cursor = fail(Error::Kind::Invalid,
+                      QString("The result has %1 rows, over the limit of %2.")
+                          .arg(formatCount(cursor->totalRows), formatCount(limits::rowsInPane)),
+                      "Narrow the path or the time range.");
     }
     co_return cursor;
 }

@@ -22,6 +22,20 @@ LoadOrigin originOf(const Rows::Row &row)
             pipe.name.isEmpty() ? std::nullopt : std::optional(pipe), row.text("STAGE_LOCATION")};
 }
 
+/// The same for rows of the same origin, and much quicker to make.
+QString originKey(const Rows::Row &row)
+{
+    QString key;
+    key.reserve(128);
+    for (const char *column :
+         {"TABLE_CATALOG_NAME", "TABLE_SCHEMA_NAME", "TABLE_NAME", "PIPE_CATALOG_NAME",
+          "PIPE_SCHEMA_NAME", "PIPE_NAME", "STAGE_LOCATION"}) {
+        const QStringView part = row.view(column);
+        key.append(QChar(char16_t(part.size()))).append(part);
+    }
+    return key;
+}
+
 } // namespace
 
 QString statusWord(FileStatus status)
@@ -62,7 +76,8 @@ LoadKind FileLoad::kind() const
     return receivedAt ? LoadKind::HiddenPipe : LoadKind::BulkCopy;
 }
 
-std::optional<Duration> FileLoad::latency() const
+std::optional<Duration> loadLatency(FileStatus status, std::optional<Instant> receivedAt,
+                                    std::optional<Instant> loadedAt)
 {
     if (!receivedAt || !loadedAt || !isSettled(status) || *loadedAt < *receivedAt)
         return std::nullopt;
@@ -101,11 +116,12 @@ Result<QList<FileLoad>> parseCopyHistory(const Rows &rows)
     return rows.require({"FILE_NAME", "STATUS", "TABLE_NAME", "LAST_LOAD_TIME"}).map([&] {
         QList<FileLoad> loads;
         loads.reserve(rows.size());
-        std::shared_ptr<const LoadOrigin> origin;
+        QHash<QString, std::shared_ptr<const LoadOrigin>> origins;
         for (qsizetype i = 0; i < rows.size(); ++i) {
             const Rows::Row row = rows[i];
-            if (LoadOrigin next = originOf(row); !origin || *origin != next)
-                origin = std::make_shared<const LoadOrigin>(std::move(next));
+            std::shared_ptr<const LoadOrigin> &origin = origins[originKey(row)];
+            if (!origin)
+                origin = std::make_shared<const LoadOrigin>(originOf(row));
             // A pipe whose FROM names one whole file leaves FILE_NAME blank.
             const QString name = row.text("FILE_NAME");
             loads << FileLoad{.path =

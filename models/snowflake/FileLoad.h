@@ -65,7 +65,11 @@ enum class LoadKind {
 /// `pipe` or `copy`: the command line's words.
 QString kindWord(LoadKind kind);
 
-/// One attempt to load one file. The bulky parts are shared, since a pane holds millions.
+/// From the pipe's receiving a file to the end of its load. A bulk COPY has none.
+std::optional<Duration> loadLatency(FileStatus status, std::optional<Instant> receivedAt,
+                                    std::optional<Instant> loadedAt);
+
+/// One attempt to load one file. The bulky parts are shared.
 struct FileLoad {
     QString path; ///< Relative to the pipe's path.
     FileStatus status = FileStatus::Unknown;
@@ -79,8 +83,7 @@ struct FileLoad {
 
     LoadKind kind() const;
 
-    /// From the pipe's receiving the file to the end of its load. A bulk COPY has none.
-    std::optional<Duration> latency() const;
+    std::optional<Duration> latency() const { return loadLatency(status, receivedAt, loadedAt); }
 };
 
 Result<QList<FileLoad>> parseCopyHistory(const Rows &rows);

@@ -10,34 +10,55 @@ using ColumnType = ResultColumn::Type;
 
 struct Timestamp {
     Instant instant;
-    QString fraction; ///< Nine digits.
+    qint64 nanoseconds = 0; ///< Into its second.
     int offsetMinutes = 0;
 };
 
-/// `seconds[.fraction][ offset]`, split at the dot because a double cannot hold nanoseconds.
-std::optional<Timestamp> decodeTimestamp(const QString &cell)
+/// Takes up to `most` digits off the front.
+QStringView takeDigits(QStringView &text, qsizetype most)
 {
-    static const QRegularExpression form(R"(\A(-?)(\d{1,12})(?:\.(\d{0,9}))?(?: (\d{1,4}))?\z)");
-    const QRegularExpressionMatch match = form.match(cell);
-    if (!match.hasMatch())
+    qsizetype count = 0;
+    while (count < std::min(most, text.size()) && text[count] >= u'0' && text[count] <= u'9')
+        ++count;
+    return std::exchange(text, text.sliced(count)).first(count);
+}
+
+bool takeMark(QStringView &text, QChar mark)
+{
+    const bool isThere = text.startsWith(mark);
+    text = text.sliced(isThere ? 1 : 0);
+    return isThere;
+}
+
+/// `seconds[.fraction][ offset]`, split at the dot because a double cannot hold nanoseconds.
+std::optional<Timestamp> decodeTimestamp(QStringView cell)
+{
+    constexpr int offsetBias = 1440;
+    constexpr qsizetype fractionDigits = 9;
+    const bool isNegative = takeMark(cell, u'-');
+    const QStringView whole = takeDigits(cell, 12);
+    const QStringView fraction =
+        takeMark(cell, u'.') ? takeDigits(cell, fractionDigits) : QStringView();
+    const QStringView offset = takeMark(cell, u' ') ? takeDigits(cell, 4) : QStringView();
+    if (whole.isEmpty() || !cell.isEmpty())
         return std::nullopt;
-    qint64 seconds = match.capturedView(2).toLongLong();
-    qint64 nanoseconds = match.captured(3).leftJustified(9, u'0').toLongLong();
-    if (match.capturedLength(1) > 0) {
+    qint64 seconds = whole.toLongLong();
+    qint64 nanoseconds = fraction.toLongLong();
+    for (qsizetype digits = fraction.size(); digits < fractionDigits; ++digits)
+        nanoseconds *= 10;
+    if (isNegative) {
         seconds = -seconds - (nanoseconds > 0 ? 1 : 0);
         nanoseconds = nanoseconds > 0 ? 1'000'000'000 - nanoseconds : 0;
     }
-    constexpr int offsetBias = 1440;
-    return Timestamp{Instant(Duration(seconds * 1000 + nanoseconds / 1'000'000)),
-                     QString::number(nanoseconds).rightJustified(9, u'0'),
-                     match.capturedLength(4) > 0 ? match.capturedView(4).toInt() - offsetBias : 0};
+    return Timestamp{Instant(Duration(seconds * 1000 + nanoseconds / 1'000'000)), nanoseconds,
+                     offset.isEmpty() ? 0 : offset.toInt() - offsetBias};
 }
 
 QString readableTimestamp(const Timestamp &timestamp, ColumnType type)
 {
     const QDateTime time = toUtc(timestamp.instant).addSecs(timestamp.offsetMinutes * 60LL);
     QString text = time.toString(type == ColumnType::Time ? "HH:mm:ss" : "yyyy-MM-dd HH:mm:ss");
-    QString fraction = timestamp.fraction;
+    QString fraction = QString::number(timestamp.nanoseconds).rightJustified(9, u'0');
     while (fraction.endsWith(u'0'))
         fraction.chop(1);
     if (!fraction.isEmpty())
@@ -67,10 +88,24 @@ Cell readableCell(const Cell &cell, ResultColumn::Type type)
     return timestamp ? readableTimestamp(*timestamp, type) : *cell;
 }
 
-Cell Rows::Row::cell(qsizetype column) const
+std::optional<QStringView> Rows::Row::cellView(qsizetype column) const
 {
     const qsizetype width = m_rows->m_columns.size();
-    return column < 0 || column >= width ? std::nullopt : m_rows->m_cells[m_index * width + column];
+    const Span span =
+        column < 0 || column >= width ? Span() : m_rows->m_cells[m_index * width + column];
+    return span.size < 0 ? std::nullopt
+                         : std::optional(QStringView(m_rows->m_text).sliced(span.start, span.size));
+}
+
+QStringView Rows::Row::view(const char *column) const
+{
+    return cellView(m_rows->indexOf(column)).value_or(QStringView());
+}
+
+Cell Rows::Row::cell(qsizetype column) const
+{
+    const std::optional<QStringView> text = cellView(column);
+    return text ? Cell(text->toString()) : std::nullopt;
 }
 
 Cell Rows::Row::cell(const char *column) const
@@ -81,18 +116,20 @@ Cell Rows::Row::cell(const char *column) const
 std::optional<qint64> Rows::Row::integer(const char *column) const
 {
     bool isNumber = false;
-    const qint64 number = text(column).toLongLong(&isNumber);
+    const qint64 number = view(column).toLongLong(&isNumber);
     return isNumber ? std::optional(number) : std::nullopt;
 }
 
 std::optional<Instant> Rows::Row::instant(const char *column) const
 {
-    const std::optional<Timestamp> timestamp = decodeTimestamp(text(column));
-    if (timestamp)
+    const QStringView cell = view(column);
+    if (cell.isEmpty())
+        return std::nullopt;
+    if (const std::optional<Timestamp> timestamp = decodeTimestamp(cell))
         return timestamp->instant;
     // Some of Snowflake's examples show `2025-03-03 02:00:00.118 -0800` instead.
     static const QRegularExpression spaceBeforeOffset(R"( (?=[-+]\d{4}\z))");
-    return fromIso(text(column).remove(spaceBeforeOffset));
+    return fromIso(cell.toString().remove(spaceBeforeOffset));
 }
 
 Rows::Rows(QList<ResultColumn> columns) : m_columns(std::move(columns)) {}
@@ -131,10 +168,19 @@ Result<void> Rows::append(const QJsonArray &data)
         for (const QJsonValue cell : cells) {
             if (!cell.isString() && !cell.isNull())
                 return fail(Error::Kind::BadReply, "A cell of the result is not text or NULL.");
-            m_cells << (cell.isNull() ? Cell() : Cell(cell.toString()));
+            const QString text = cell.toString();
+            m_cells << (cell.isNull() ? Span() : Span{m_text.size(), text.size()});
+            m_text += text;
         }
     }
     return {};
+}
+
+void Rows::append(const Rows &more)
+{
+    for (const Span &span : more.m_cells)
+        m_cells << Span{m_text.size() + span.start, span.size};
+    m_text += more.m_text;
 }
 
 Result<void> Rows::require(std::initializer_list<const char *> columns) const

@@ -41,13 +41,17 @@ public:
     public:
         Cell cell(qsizetype column) const;
         Cell cell(const char *column) const;
-        QString text(const char *column) const { return cell(column).value_or(QString()); }
+        QString text(const char *column) const { return view(column).toString(); }
+        /// Valid while the Rows are, and unchanged.
+        QStringView view(const char *column) const;
         std::optional<qint64> integer(const char *column) const;
         std::optional<Instant> instant(const char *column) const;
 
     private:
         friend class Rows;
         Row(const Rows *rows, qsizetype index) : m_rows(rows), m_index(index) {}
+        std::optional<QStringView> cellView(qsizetype column) const;
+
         const Rows *m_rows;
         qsizetype m_index;
     };
@@ -61,7 +65,7 @@ public:
 
     /// Adds a reply's `data`. Fails if it is not rows of these columns.
     Result<void> append(const QJsonArray &data);
-    void append(const Rows &more) { m_cells += more.m_cells; }
+    void append(const Rows &more);
 
     /// Fails, naming the first that is missing.
     Result<void> require(std::initializer_list<const char *> columns) const;
@@ -74,7 +78,12 @@ private:
     qsizetype indexOf(const char *column) const;
 
     QList<ResultColumn> m_columns;
-    QList<Cell> m_cells;
+    struct Span {
+        qsizetype start = 0;
+        qsizetype size = -1; ///< Negative for NULL.
+    };
+    QString m_text; ///< Every cell, end to end: a string for each is slow to make and to free.
+    QList<Span> m_cells;
 };
 
 } // namespace pipewright

@@ -28,6 +28,15 @@ public:
         setAnyPredicate(erased(predicate));
     }
 
+    /// Every row held, shown or not, as it was given. It shares them, so it is cheap.
+    QList<QList<Row>> chunks() const
+    {
+        QList<QList<Row>> all;
+        for (const Chunk &chunk : anyChunks())
+            all << *static_cast<const QList<Row> *>(chunk.owner.get());
+        return all;
+    }
+
     /// Null if there is no such row. Valid until the table next changes.
     const Row *rowAt(int position) const { return static_cast<const Row *>(anyRowAt(position)); }
 

@@ -10,6 +10,16 @@ namespace {
 /// Up to here, arranging takes less than a frame, and a trip to a worker would only flicker.
 constexpr qsizetype rowsArrangedInPlace = 2'000;
 
+/// Freeing a million rows would hold up the window.
+void letGoOf(RowStore rows, std::shared_ptr<const Arrangement> arrangement)
+{
+    if (std::max(rows.size(), arrangement->rows.size()) > rowsArrangedInPlace)
+        onWorker([rows = std::move(rows), arrangement = std::move(arrangement)]() mutable {
+            rows = {};
+            arrangement.reset();
+        });
+}
+
 QString displayText(const AnyColumn &column, AnyRow row)
 {
     const auto known = [&](const auto &value, auto usualFormat) {
@@ -38,6 +48,11 @@ int alignmentOf(const AnyColumn &column)
 TableModel::TableModel(QList<AnyColumn> columns, TextField<AnyRow> key, QObject *parent)
     : QAbstractTableModel(parent), m_request{.columns = std::move(columns), .key = std::move(key)}
 {}
+
+TableModel::~TableModel()
+{
+    forgetRows();
+}
 
 int TableModel::rowCount(const QModelIndex &parent) const
 {
@@ -93,31 +108,28 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 
 void TableModel::sort(int column, Qt::SortOrder order)
 {
-    m_request.sortColumn = column;
-    m_request.sortOrder = order;
-    rearrange();
+    m_request.sorting = {column, order};
+    m_rework.now();
 }
 
 void TableModel::setFilter(const QString &words)
 {
     m_request.filter = words;
-    rearrange();
+    m_rework.now();
 }
 
 void TableModel::setAnyPredicate(std::function<bool(AnyRow)> predicate)
 {
     m_request.predicate = std::move(predicate);
-    rearrange();
+    m_rework.now();
 }
 
 void TableModel::forgetRows()
 {
-    m_work.cancel();
-    m_arranging = m_rowsWaiting = false;
-    m_request.chunks.clear();
-    m_shown = std::make_shared<Arrangement>();
+    m_rework.cancel();
+    letGoOf(std::exchange(m_request.rows, {}),
+            std::exchange(m_shown, std::make_shared<Arrangement>()));
     m_rowCount = 0;
-    m_totalCount = 0;
 }
 
 void TableModel::clear()
@@ -141,49 +153,43 @@ void TableModel::replaceChunks(const Chunk &chunk)
         forgetRows();
         endResetModel();
     }
-    m_request.chunks = {chunk};
-    m_totalCount = chunk.count;
-    rowsChanged();
+    m_request.rows = {};
+    appendChunk(chunk);
 }
 
 void TableModel::appendChunk(const Chunk &chunk)
 {
-    m_request.chunks << chunk;
-    m_totalCount += chunk.count;
-    rowsChanged();
-}
-
-void TableModel::rowsChanged()
-{
-    // New rows wait their turn: if they cancelled the work under way, a steady stream of them
-    // would keep any from showing.
-    if (m_arranging)
-        m_rowsWaiting = true;
+    m_request.rows.append(chunk);
+    if (isLarge())
+        m_rework.soon();
     else
-        rearrange();
+        m_rework.now();
 }
 
-void TableModel::rearrange()
+bool TableModel::isLarge() const
 {
-    const CancelToken cancel = m_work.restart();
-    m_rowsWaiting = false;
-    m_arranging = std::max<qsizetype>(m_totalCount, m_rowCount) > rowsArrangedInPlace;
-    if (!m_arranging) {
-        show(arrange(m_request, *m_shown, cancel));
+    return std::max(m_request.rows.size(), m_shown->rows.size()) > rowsArrangedInPlace;
+}
+
+void TableModel::rearrange(const CancelToken &cancel)
+{
+    const auto present = [this](std::shared_ptr<const Arrangement> next) {
+        std::shared_ptr<const Arrangement> last = m_shown;
+        m_rework.finished();
+        show(std::move(next));
+        letGoOf({}, std::move(last));
         emit arranged();
+    };
+    // Polled rows are replaced too often for an index to be worth making unasked.
+    m_request.indexesAhead = isLarge() && !m_request.key;
+    if (!isLarge()) {
+        present(arrange(m_request, *m_shown, cancel));
         return;
     }
     auto work = [request = m_request, previous = m_shown, cancel] {
         return arrange(request, *previous, cancel);
     };
-    deliver(onWorker(std::move(work)), this, cancel,
-            [this](std::shared_ptr<const Arrangement> next) {
-                show(std::move(next));
-                m_arranging = false;
-                if (m_rowsWaiting)
-                    rearrange();
-                emit arranged();
-            });
+    deliver(onWorker(std::move(work)), this, cancel, present);
 }
 
 // A layout change may not alter the row count, so the model grows first and shrinks last. Views

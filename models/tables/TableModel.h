@@ -2,6 +2,7 @@
 
 #include "models/base/Async.h"
 #include "models/tables/Arrangement.h"
+#include "models/tables/Rework.h"
 
 #include <QAbstractTableModel>
 
@@ -16,6 +17,8 @@ class TableModel : public QAbstractTableModel
 public:
     enum Role { DetailRole = Qt::UserRole, ToneRole, SparklineRole };
 
+    ~TableModel() override;
+
     int rowCount(const QModelIndex &parent = {}) const override;
     int columnCount(const QModelIndex &parent = {}) const override;
     QVariant data(const QModelIndex &index, int role = Qt::DisplayRole) const override;
@@ -25,8 +28,8 @@ public:
 
     const QList<AnyColumn> &columns() const { return m_request.columns; }
     /// Rows held, whether or not the filter lets them through.
-    qsizetype totalCount() const { return m_totalCount; }
-    bool isArranging() const { return m_arranging; }
+    qsizetype totalCount() const { return m_request.rows.size(); }
+    bool isArranging() const { return m_rework.isPending(); }
 
     void setFilter(const QString &words);
     void clear();
@@ -43,6 +46,7 @@ signals:
 protected:
     TableModel(QList<AnyColumn> columns, TextField<AnyRow> key, QObject *parent);
 
+    const QList<Chunk> &anyChunks() const { return m_request.rows.chunks(); }
     /// Null for a position that holds no row.
     AnyRow anyRowAt(int position) const;
     void replaceColumns(QList<AnyColumn> columns);
@@ -51,18 +55,15 @@ protected:
     void setAnyPredicate(std::function<bool(AnyRow)> predicate);
 
 private:
-    void rowsChanged();
-    void rearrange();
+    bool isLarge() const;
+    void rearrange(const CancelToken &cancel);
     void show(std::shared_ptr<const Arrangement> next);
     void forgetRows();
 
     ArrangeRequest m_request;
     std::shared_ptr<const Arrangement> m_shown = std::make_shared<Arrangement>();
     int m_rowCount = 0; ///< Differs from m_shown's only inside show().
-    qsizetype m_totalCount = 0;
-    bool m_arranging = false;
-    bool m_rowsWaiting = false;
-    CancelScope m_work;
+    Rework m_rework{std::bind_front(&TableModel::rearrange, this)};
 };
 
 } // namespace pipewright

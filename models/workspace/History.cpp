@@ -12,10 +12,11 @@ constexpr int tablesAtOnce = 4;
 
 struct HistoryRead {
     HistoryQuery query;
-    ChunkSink<FileLoad> sink;
+    ChunkSink<PackedLoad> sink;
     Instant now;
     Since liveSince;
     std::shared_ptr<LoadMerger> merger;
+    std::shared_ptr<LoadPacker> packer = std::make_shared<LoadPacker>();
     bool hasView = false;
     bool viewHadLoads = false;
     QList<ObjectName> unread;
@@ -24,17 +25,26 @@ struct HistoryRead {
     qint64 loads = 0;
     qint64 ofHiddenPipes = 0;
 
-    void pass(QList<FileLoad> chunk);
+    LoadSieve sieve(void (LoadMerger::*sift)(QList<FileLoad> &)) const;
+    void pass(QList<PackedLoad> chunk);
 };
 
-void HistoryRead::pass(QList<FileLoad> chunk)
+LoadSieve HistoryRead::sieve(void (LoadMerger::*sift)(QList<FileLoad> &)) const
 {
-    chunk.removeIf([this](const FileLoad &load) {
+    return [sift, merger = merger, packer = packer](QList<FileLoad> part) {
+        std::invoke(sift, merger, part);
+        return packer->pack(part);
+    };
+}
+
+void HistoryRead::pass(QList<PackedLoad> chunk)
+{
+    chunk.removeIf([this](const PackedLoad &load) {
         if (query.onlyProblems
-            && (load.status == FileStatus::Loaded || load.status == FileStatus::Loading))
+            && (load.status() == FileStatus::Loaded || load.status() == FileStatus::Loading))
             return true;
         ofHiddenPipes += query.pipe && load.kind() == LoadKind::HiddenPipe ? 1 : 0;
-        return query.pipe && load.origin->pipe != query.pipe;
+        return query.pipe && load.origin().pipe != query.pipe;
     });
     loads += chunk.size();
     if (loads > limits::rowsInPane)
@@ -72,9 +82,10 @@ Async<void> readView(Account account, HistoryRead *read, CancelToken cancel)
     Coverage &coverage = read->gaps.coverage;
     const AccountHistory history{coverage.period.start, query.until, query.table, query.pipe,
                                  query.onlyProblems};
-    const LoadSieve sieve = std::bind_front(&LoadMerger::siftView, read->merger);
-    const ChunkSink<FileLoad> sink = std::bind_front(&HistoryRead::pass, read);
-    const Result<void> result = co_await account.copyHistory(history, sieve, sink, cancel);
+    const LoadSieve sieve = read->sieve(&LoadMerger::siftView);
+    const ChunkSink<PackedLoad> sink = std::bind_front(&HistoryRead::pass, read);
+    const Result<void> result =
+        co_await account.siftedHistory(sql::accountCopyHistory(history), sieve, sink, cancel);
     if (!result)
         co_return allowsOtherSource(result.error()) ? fallBackToLive(*read, result.error())
                                                     : result;
@@ -120,13 +131,14 @@ Async<void> chooseTables(Account account, HistoryRead *read, CancelToken cancel)
 Task<> readTables(Account account, HistoryRead *read, CancelToken cancel)
 {
     const HistoryQuery &query = read->query;
-    const LoadSieve sieve = std::bind_front(&LoadMerger::siftLive, read->merger);
-    const ChunkSink<FileLoad> sink = std::bind_front(&HistoryRead::pass, read);
+    const LoadSieve sieve = read->sieve(&LoadMerger::siftLive);
+    const ChunkSink<PackedLoad> sink = std::bind_front(&HistoryRead::pass, read);
     while (!read->unread.isEmpty() && !read->fatal) {
         const TableHistory table{
             read->unread.takeFirst(), read->liveSince, query.until, query.pipe, query.newest,
             query.onlyProblems};
-        Result<void> result = co_await account.copyHistory(table, sieve, sink, cancel);
+        Result<void> result =
+            co_await account.siftedHistory(sql::copyHistory(table), sieve, sink, cancel);
         if (result)
             continue;
         Error &error = result.error();
@@ -171,7 +183,7 @@ Async<void> readLive(Account account, HistoryRead *read, CancelToken cancel)
 
 } // namespace
 
-Async<HistoryGaps> readHistory(Account account, HistoryQuery query, ChunkSink<FileLoad> sink,
+Async<HistoryGaps> readHistory(Account account, HistoryQuery query, ChunkSink<PackedLoad> sink,
                                CancelToken cancel)
 {
     const Instant now = account.transport()->serverNow();
@@ -193,12 +205,16 @@ Async<HistoryGaps> readHistory(Account account, HistoryQuery query, ChunkSink<Fi
     if (!result)
         co_return fail(result.error());
 
-    const auto findUnfinished = [merger = read.merger] { return merger->finish(); };
+    const auto findUnfinished = [merger = read.merger, packer = read.packer] {
+        return packer->pack(merger->finish());
+    };
     auto finding = onWorker(findUnfinished);
-    const QList<FileLoad> unfinished = co_await finding;
+    const QList<PackedLoad> unfinished = co_await finding;
     if (cancel.stop_requested())
         co_return cancelled();
     read.pass(unfinished);
+    if (read.fatal)
+        co_return fail(*read.fatal);
     read.gaps.leavesOutLoads = read.gaps.leavesOutLoads || read.ofHiddenPipes > 0;
     if (read.ofHiddenPipes > 0)
         read.gaps.notes << QString("Left out: %1 into this table by a pipe on which this role "

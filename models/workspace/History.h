@@ -34,7 +34,7 @@ struct HistoryGaps {
 
 /// Reads COPY_HISTORY, one call a table and one for the view, and so uses a warehouse. It fails
 /// only if nothing could be read. Each call's loads arrive newest first, and no load arrives twice.
-Async<HistoryGaps> readHistory(Account account, HistoryQuery query, ChunkSink<FileLoad> sink,
+Async<HistoryGaps> readHistory(Account account, HistoryQuery query, ChunkSink<PackedLoad> sink,
                                CancelToken cancel);
 
 } // namespace pipewright

@@ -1,5 +1,7 @@
 #include "models/workspace/HistoryDigest.h"
 
+#include <map>
+
 namespace pipewright {
 namespace {
 
@@ -17,17 +19,17 @@ qint64 &counterFor(TimelineSlot &slot, FileStatus status)
     }
 }
 
-QList<TimelineSlot> timelineOf(const QList<QList<FileLoad>> &chunks, const TimeGrid &grid,
+QList<TimelineSlot> timelineOf(const QList<QList<PackedLoad>> &chunks, const TimeGrid &grid,
                                const HistorySlice &slice)
 {
     QList<TimelineSlot> timeline(grid.size());
     QList<std::vector<Duration>> times(grid.size());
-    for (const QList<FileLoad> &chunk : chunks) {
-        for (const FileLoad &load : chunk) {
-            if (!load.loadedAt || timeline.isEmpty() || !slice.hasLoaderOf(load))
+    for (const QList<PackedLoad> &chunk : chunks) {
+        for (const PackedLoad &load : chunk) {
+            if (!load.loadedAt() || timeline.isEmpty() || !slice.hasLoaderOf(load))
                 continue;
-            const qsizetype slot = grid.slotOf(*load.loadedAt);
-            ++counterFor(timeline[slot], load.status);
+            const qsizetype slot = grid.slotOf(*load.loadedAt());
+            ++counterFor(timeline[slot], load.status());
             if (const std::optional<Duration> latency = load.latency())
                 times[slot].push_back(*latency);
         }
@@ -39,59 +41,82 @@ QList<TimelineSlot> timelineOf(const QList<QList<FileLoad>> &chunks, const TimeG
 
 struct PipeTimes {
     std::vector<Duration> times;
-    const FileLoad *slowest = nullptr;
+    const PackedLoad *slowest = nullptr;
+    Duration longest{};
+};
+
+class TimesByPipe
+{
+public:
+    void add(const PackedLoad &load, Duration latency)
+    {
+        const LoadOrigin &origin = load.origin();
+        PipeTimes *&pipe = m_byOrigin[&origin];
+        if (!pipe) // hidden pipes are told apart only by their tables
+            pipe = &m_pipes[{origin.pipe.has_value(), origin.pipe.value_or(origin.table)}];
+        pipe->times.push_back(latency);
+        if (!pipe->slowest || latency > pipe->longest) {
+            pipe->slowest = &load;
+            pipe->longest = latency;
+        }
+        ++m_count;
+    }
+
+    void moveInto(HistoryDigest &digest)
+    {
+        std::vector<Duration> all;
+        all.reserve(m_count);
+        for (auto &[name, pipe] : m_pipes) {
+            all.insert(all.end(), pipe.times.begin(), pipe.times.end());
+            const LoadOrigin &origin = pipe.slowest->origin();
+            digest.latencyByPipe << PipeLatency{
+                origin.pipe, origin.table, *latencyOf(std::move(pipe.times)), pipe.slowest->path()};
+        }
+        digest.latency = latencyOf(std::move(all));
+    }
+
+private:
+    std::map<std::pair<bool, ObjectName>, PipeTimes> m_pipes;
+    QHash<const LoadOrigin *, PipeTimes *> m_byOrigin; ///< Spares comparing names for each load.
+    size_t m_count = 0;
 };
 
 } // namespace
 
-bool HistorySlice::hasLoaderOf(const FileLoad &load) const
+bool HistorySlice::hasLoaderOf(const PackedLoad &load) const
 {
     return loader == Loader::Any
            || (loader == Loader::BulkCopy) == (load.kind() == LoadKind::BulkCopy);
 }
 
-bool HistorySlice::holds(const FileLoad &load) const
+bool HistorySlice::holds(const PackedLoad &load) const
 {
-    return hasLoaderOf(load) && (!period || (load.loadedAt && period->contains(*load.loadedAt)));
+    return hasLoaderOf(load)
+           && (!period || (load.loadedAt() && period->contains(*load.loadedAt())));
 }
 
-HistoryDigest digestHistory(const QList<QList<FileLoad>> &chunks, const TimeGrid &grid,
+HistoryDigest digestHistory(const QList<QList<PackedLoad>> &chunks, const TimeGrid &grid,
                             const HistorySlice &slice, const CancelToken &cancel)
 {
     HistoryDigest digest{.timeline = timelineOf(chunks, grid, slice),
                          .byStatus = QList<qsizetype>(qsizetype(FileStatus::Unknown) + 1)};
     FailureGrouper failures;
-    // Hidden pipes are told apart only by their tables.
-    QHash<ObjectName, PipeTimes> named;
-    QHash<ObjectName, PipeTimes> hidden;
-    for (const QList<FileLoad> &chunk : chunks) {
+    TimesByPipe pipes;
+    for (const QList<PackedLoad> &chunk : chunks) {
         if (cancel.stop_requested())
             return {};
-        for (const FileLoad &load : chunk) {
+        for (const PackedLoad &load : chunk) {
             if (!slice.holds(load))
                 continue;
-            ++digest.byStatus[qsizetype(std::min(load.status, FileStatus::Unknown))];
-            failures.add(load);
-            const std::optional<Duration> latency = load.latency();
-            if (!latency)
-                continue;
-            PipeTimes &pipe =
-                load.origin->pipe ? named[*load.origin->pipe] : hidden[load.origin->table];
-            pipe.times.push_back(*latency);
-            if (!pipe.slowest || latency > pipe.slowest->latency())
-                pipe.slowest = &load;
+            ++digest.byStatus[qsizetype(std::min(load.status(), FileStatus::Unknown))];
+            if (load.status() != FileStatus::Loaded)
+                failures.add(load.unpacked());
+            if (const std::optional<Duration> latency = load.latency())
+                pipes.add(load, *latency);
         }
     }
     digest.failures = failures.groups();
-
-    std::vector<Duration> all;
-    for (const PipeTimes &pipe : named.values() + hidden.values()) {
-        all.insert(all.end(), pipe.times.begin(), pipe.times.end());
-        const LoadOrigin &origin = *pipe.slowest->origin;
-        digest.latencyByPipe << PipeLatency{origin.pipe, origin.table, *latencyOf(pipe.times),
-                                            pipe.slowest->path};
-    }
-    digest.latency = latencyOf(std::move(all));
+    pipes.moveInto(digest);
     return digest;
 }
 

@@ -12,8 +12,8 @@ struct HistorySlice {
     Loader loader = Loader::Any;
     std::optional<Period> period;
 
-    bool hasLoaderOf(const FileLoad &load) const;
-    bool holds(const FileLoad &load) const;
+    bool hasLoaderOf(const PackedLoad &load) const;
+    bool holds(const PackedLoad &load) const;
 };
 
 struct TimelineSlot {
@@ -40,7 +40,7 @@ struct HistoryDigest {
 };
 
 /// Visits every load, so it belongs on a worker. Once cancelled, it returns an empty digest.
-HistoryDigest digestHistory(const QList<QList<FileLoad>> &chunks, const TimeGrid &grid,
+HistoryDigest digestHistory(const QList<QList<PackedLoad>> &chunks, const TimeGrid &grid,
                             const HistorySlice &slice, const CancelToken &cancel);
 
 } // namespace pipewright

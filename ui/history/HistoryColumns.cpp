@@ -10,6 +10,11 @@ QString pipeText(const std::optional<ObjectName> &pipe)
     return pipe ? pipe->name.sql() : QObject::tr("Hidden pipe");
 }
 
+QString loaderText(LoadKind kind, const LoadOrigin &origin)
+{
+    return kind == LoadKind::BulkCopy ? QObject::tr("Bulk COPY") : pipeText(origin.pipe);
+}
+
 template <typename Row> Column<Row> loaderColumn(TextField<Row> loader, TextField<Row> table)
 {
     return {.title = QObject::tr("Pipe and table"),
@@ -40,35 +45,39 @@ Column<Row> latencyColumn(const QString &title, int width,
 
 QString loaderText(const FileLoad &load)
 {
-    return load.kind() == LoadKind::BulkCopy ? QObject::tr("Bulk COPY")
-                                             : pipeText(load.origin->pipe);
+    return loaderText(load.kind(), *load.origin);
 }
 
-QList<Column<FileLoad>> loadColumns()
+QList<Column<PackedLoad>> loadColumns()
 {
-    Column<FileLoad> file = fileColumn<FileLoad>(&FileLoad::path);
+    Column<PackedLoad> file = fileColumn<PackedLoad>(&PackedLoad::path);
     file.width = 32;
-    Column<FileLoad> status = fileStatusColumn<FileLoad>(&FileLoad::status);
+    Column<PackedLoad> status = fileStatusColumn<PackedLoad>(&PackedLoad::status);
     status.width = 10;
-    return {
-        file,
-        status,
-        loaderColumn<FileLoad>(loaderText,
-                               [](const FileLoad &load) { return load.origin->table.sql(); }),
-        {.title = QObject::tr("First error"),
-         .field = [](const FileLoad &load) { return load.error ? load.error->message : QString(); },
-         .width = 26,
-         .stretch = true,
-         .detailTitle = QObject::tr("Place of error"),
-         .detail =
-             [](const FileLoad &load) { return load.error ? load.error->place() : QString(); }},
-        {.title = QObject::tr("Rows"), .field = &FileLoad::rows, .width = 7},
-        bytesColumn<FileLoad>(&FileLoad::bytes),
-        latencyColumn<FileLoad>(QObject::tr("Latency"), 9, &FileLoad::latency),
-        {.title = QObject::tr("Time"),
-         .field = &FileLoad::loadedAt,
-         .width = 18,
-         .style = CellStyle::Muted}};
+    return {file,
+            status,
+            loaderColumn<PackedLoad>(
+                [](const PackedLoad &load) { return loaderText(load.kind(), load.origin()); },
+                [](const PackedLoad &load) { return load.origin().table.sql(); }),
+            {.title = QObject::tr("First error"),
+             .field =
+                 [](const PackedLoad &load) {
+                     return load.error() ? load.error()->message : QString();
+                 },
+             .width = 26,
+             .stretch = true,
+             .detailTitle = QObject::tr("Place of error"),
+             .detail =
+                 [](const PackedLoad &load) {
+                     return load.error() ? load.error()->place() : QString();
+                 }},
+            {.title = QObject::tr("Rows"), .field = &PackedLoad::rows, .width = 7},
+            bytesColumn<PackedLoad>(&PackedLoad::bytes),
+            latencyColumn<PackedLoad>(QObject::tr("Latency"), 9, &PackedLoad::latency),
+            {.title = QObject::tr("Time"),
+             .field = &PackedLoad::loadedAt,
+             .width = 18,
+             .style = CellStyle::Muted}};
 }
 
 QList<Column<FailureGroup>> failureColumns()

@@ -6,7 +6,7 @@
 namespace pipewright {
 
 /// The last is the time.
-QList<Column<FileLoad>> loadColumns();
+QList<Column<PackedLoad>> loadColumns();
 QList<Column<FailureGroup>> failureColumns();
 QList<Column<PipeLatency>> latencyColumns();
 QList<Column<RejectedRow>> rejectedColumns();

@@ -49,14 +49,7 @@ HistoryExplorer::HistoryExplorer(LoadsView *loads, QWidget *files, const PaneCon
 
     connect(loads, &LoadsView::cleared, this, &HistoryExplorer::forget);
     connect(loads, &LoadsView::covered, this, &HistoryExplorer::setPeriod);
-    connect(loads, &LoadsView::arrived, this, [this](const QList<FileLoad> &chunk) {
-        m_chunks << chunk;
-        // If each chunk cancelled the work under way, a stream of them would keep any from showing.
-        if (m_isDigesting)
-            m_hasUndigested = true;
-        else
-            digest();
-    });
+    connect(loads, &LoadsView::arrived, this, [this] { m_digesting.soon(); });
     connect(m_chart, &BarChart::chosen, this, [this](std::optional<BarChart::Span> bars) {
         m_slice.period = bars ? std::optional(m_grid.span(bars->first, bars->last)) : std::nullopt;
         sliceChanged();
@@ -120,11 +113,9 @@ void HistoryExplorer::showEverything()
 
 void HistoryExplorer::forget()
 {
-    m_chunks.clear();
     m_grid = {};
     m_chart->clearChoice();
     m_digesting.cancel();
-    m_isDigesting = m_hasUndigested = false;
     showDigest({});
     emit noFailureChosen();
 }
@@ -138,7 +129,7 @@ void HistoryExplorer::setPeriod(const Period &period)
     m_timeline.clear();
     m_chart->clearChoice();
     showTimeline();
-    digest();
+    m_digesting.now();
 }
 
 void HistoryExplorer::sliceChanged()
@@ -146,29 +137,24 @@ void HistoryExplorer::sliceChanged()
     m_wholePeriod->setText(m_slice.period ? formatPeriod(*m_slice.period) : QString());
     m_wholePeriod->setVisible(m_slice.period.has_value());
     narrowFiles();
-    digest();
+    m_digesting.now();
 }
 
 void HistoryExplorer::narrowFiles()
 {
-    m_loads->loads()->setPredicate([slice = m_slice, status = m_status](const FileLoad &load) {
-        return (!status || int(load.status) == *status) && slice.holds(load);
+    m_loads->loads()->setPredicate([slice = m_slice, status = m_status](const PackedLoad &load) {
+        return (!status || int(load.status()) == *status) && slice.holds(load);
     });
 }
 
-void HistoryExplorer::digest()
+void HistoryExplorer::digest(const CancelToken &cancel)
 {
-    const CancelToken cancel = m_digesting.restart();
-    m_isDigesting = true;
-    m_hasUndigested = false;
-    auto work = [chunks = m_chunks, grid = m_grid, slice = m_slice, cancel] {
+    auto work = [chunks = m_loads->loads()->chunks(), grid = m_grid, slice = m_slice, cancel] {
         return digestHistory(chunks, grid, slice, cancel);
     };
     deliver(onWorker(std::move(work)), this, cancel, [this](HistoryDigest done) {
-        m_isDigesting = false;
+        m_digesting.finished();
         showDigest(std::move(done));
-        if (m_hasUndigested)
-            digest();
     });
 }
 
@@ -213,8 +199,8 @@ void HistoryExplorer::followSelection()
 void HistoryExplorer::chooseSelectedFile()
 {
     FailureGrouper grouper;
-    for (const FileLoad &load : m_loads->loads()->rowsAt(m_loads->view()->selectedPositions()))
-        grouper.add(load);
+    if (const PackedLoad *load = m_loads->loads()->rowAt(m_loads->view()->onlySelectedPosition()))
+        grouper.add(load->unpacked());
     for (const FailureGroup &group : grouper.groups())
         emit failureChosen(group);
 }

@@ -42,7 +42,7 @@ private:
     void setPeriod(const Period &period);
     void sliceChanged();
     void narrowFiles();
-    void digest();
+    void digest(const CancelToken &cancel);
     void showDigest(HistoryDigest digest);
     void showTimeline();
     void followSelection();
@@ -62,14 +62,11 @@ private:
     StateView *m_latencyState;
     ElidedLabel *m_latencyLine;
 
-    QList<QList<FileLoad>> m_chunks; ///< Shared with the table of files.
     TimeGrid m_grid;
     HistorySlice m_slice;
     std::optional<int> m_status;
     QList<TimelineSlot> m_timeline;
-    bool m_isDigesting = false;
-    bool m_hasUndigested = false;
-    CancelScope m_digesting;
+    Rework m_digesting{std::bind_front(&HistoryExplorer::digest, this)};
 };
 
 } // namespace pipewright

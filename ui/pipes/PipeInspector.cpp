@@ -16,18 +16,18 @@
 namespace pipewright {
 namespace {
 
-QList<Column<FileLoad>> recentLoadColumns(const std::shared_ptr<Clock> &clock)
+QList<Column<PackedLoad>> recentLoadColumns(const std::shared_ptr<Clock> &clock)
 {
-    Column<FileLoad> file = fileColumn<FileLoad>(&FileLoad::path);
+    Column<PackedLoad> file = fileColumn<PackedLoad>(&PackedLoad::path);
     file.width = 16;
     file.detailTitle = PipeInspector::tr("Rows");
-    file.detail = [](const FileLoad &load) {
-        return load.rows ? countOf(*load.rows, "row") : QString();
+    file.detail = [](const PackedLoad &load) {
+        return load.rows() ? countOf(*load.rows(), "row") : QString();
     };
-    Column<FileLoad> status = fileStatusColumn<FileLoad>(&FileLoad::status);
+    Column<PackedLoad> status = fileStatusColumn<PackedLoad>(&PackedLoad::status);
     status.width = 10;
     return {file, status,
-            ageColumn<FileLoad>(PipeInspector::tr("When"), &FileLoad::loadedAt, clock)};
+            ageColumn<PackedLoad>(PipeInspector::tr("When"), &PackedLoad::loadedAt, clock)};
 }
 
 QString feedText(const Pipe &pipe, const Snapshot &snapshot)

@@ -11,9 +11,9 @@
 
 namespace pipewright {
 
-LoadsView::LoadsView(const QString &name, const QList<Column<FileLoad>> &columns,
+LoadsView::LoadsView(const QString &name, const QList<Column<PackedLoad>> &columns,
                      PaneContext context)
-    : m_context(std::move(context)), m_loads(new Table<FileLoad>(columns, this)),
+    : m_context(std::move(context)), m_loads(new Table<PackedLoad>(columns, this)),
       m_view(new TableView(name, m_loads, &m_context.settings)),
       m_detail(new FileDetail(name + ".detail")),
       m_files(widgetOf(column({{m_view, 1}, m_detail}, 0))),
@@ -83,9 +83,9 @@ void LoadsView::read(const HistoryQuery &query)
     const CancelToken cancel = m_reading.restart();
     m_state->showLoading(tr("Reading history…"), tr("Using %1.").arg(m_context.warehouseText()),
                          [this, query] { offer(query); });
-    const auto add = [this](QList<FileLoad> loads) {
-        emit arrived(loads);
+    const auto add = [this](QList<PackedLoad> loads) {
         m_loads->appendRows(std::move(loads));
+        emit arrived();
         m_summary->setText(
             tr("Still reading: %1 so far…").arg(countOf(m_loads->totalCount(), "load")));
         m_cancel->show();
@@ -132,9 +132,8 @@ void LoadsView::finish(const HistoryQuery &query, const Result<HistoryGaps> &gap
 
 void LoadsView::showSelected()
 {
-    const QList<int> selected = m_view->selectedPositions();
-    if (const FileLoad *load = selected.size() == 1 ? m_loads->rowAt(selected.first()) : nullptr)
-        m_detail->showFile(load->path, load->status, load->error.get());
+    if (const PackedLoad *load = m_loads->rowAt(m_view->onlySelectedPosition()))
+        m_detail->showFile(load->path(), load->status(), load->error());
     else
         m_detail->hide();
 }

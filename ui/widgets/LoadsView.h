@@ -19,13 +19,13 @@ class LoadsView : public QWidget
     Q_OBJECT
 
 public:
-    LoadsView(const QString &name, const QList<Column<FileLoad>> &columns, PaneContext context);
+    LoadsView(const QString &name, const QList<Column<PackedLoad>> &columns, PaneContext context);
 
     /// Drops what is shown, and offers to read `query`.
     void offer(const HistoryQuery &query);
     void read(const HistoryQuery &query);
 
-    Table<FileLoad> *loads() const { return m_loads; }
+    Table<PackedLoad> *loads() const { return m_loads; }
     TableView *view() const { return m_view; }
 
     /// Puts more around the table. `arrange` takes it over, and returns what shows in its place.
@@ -37,7 +37,8 @@ signals:
     void cleared();
     /// The time that is being read. It comes again if the source turns out not to reach so far.
     void covered(const pipewright::Period &period);
-    void arrived(const QList<pipewright::FileLoad> &loads);
+    /// loads() has more rows.
+    void arrived();
 
 protected:
     void showEvent(QShowEvent *event) override;
@@ -48,7 +49,7 @@ private:
     void showSelected();
 
     PaneContext m_context;
-    Table<FileLoad> *m_loads;
+    Table<PackedLoad> *m_loads;
     TableView *m_view;
     FileDetail *m_detail;
     QWidget *m_files;

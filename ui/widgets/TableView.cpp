@@ -81,9 +81,20 @@ QList<int> TableView::selectedPositions() const
         for (int position = range.top(); range.isValid() && position <= range.bottom(); ++position)
             positions << position;
     }
-    std::ranges::sort(positions);
+    if (!std::ranges::is_sorted(positions))
+        std::ranges::sort(positions);
     positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
     return positions;
+}
+
+int TableView::onlySelectedPosition() const
+{
+    const QItemSelection selection = selectionModel()->selection();
+    const int first = selection.isEmpty() ? -1 : selection.first().top();
+    const auto isInFirst = [first](const QItemSelectionRange &range) {
+        return range.top() == first && range.bottom() == first;
+    };
+    return std::ranges::all_of(selection, isInFirst) ? first : -1;
 }
 
 QList<int> TableView::visiblePositions() const

@@ -27,6 +27,8 @@ public:
 
     /// In the order shown.
     QList<int> selectedPositions() const;
+    /// -1 unless exactly one row is selected.
+    int onlySelectedPosition() const;
     QList<int> visiblePositions() const;
     void selectOnly(int position);
     /// Sorts, unless the user has chosen an order before.

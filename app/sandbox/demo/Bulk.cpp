@@ -2,6 +2,8 @@
 #include "app/sandbox/load/Pipe.h"
 #include "app/sandbox/statements/Execute.h"
 
+#include <QDateTime>
+#include <QRandomGenerator>
 #include <QScopeGuard>
 
 namespace pipewright::sandbox {
@@ -29,21 +31,38 @@ void addBulkPipe(Account &account, Session &session, int index)
                            QString::number(index)));
 }
 
-/// Loads one small file for real, and records that outcome under many names: a million files on
-/// disk would take longer to write than the benchmark to run.
+LoadOutcome loadSeed(Account &account, const CopyPlan &plan, const QByteArray &content)
+{
+    const QString url = plan.location.prefix() + "seed.csv";
+    account.files.write(url, content, account.clock.now());
+    LoadOutcome outcome = loadFile(account, plan, url);
+    account.files.remove(url);
+    return outcome;
+}
+
+/// Loads a good and a bad file for real, and records those outcomes under many names and sizes: a
+/// million files on disk would take longer to write than the benchmark to run.
 void addBulkLoads(Account &account, const Object &pipe, const QList<Instant> &times)
 {
+    constexpr qsizetype failsEvery = 50;
     Parser parser(pipe.definition);
     const CopyPlan plan(account.catalog, parseCopy(parser), {}, {}, CopyPlan::Runner::Pipe);
-    const QString url = plan.location.prefix() + "seed.csv";
-    account.files.write(url, "1\n2\n3\n", account.clock.now());
-    const LoadOutcome outcome = loadFile(account, plan, url);
-    account.files.remove(url);
+    const LoadOutcome good = loadSeed(account, plan, "1\n2\n3\n");
+    const LoadOutcome bad =
+        times.size() < failsEvery ? good : loadSeed(account, plan, "1\nn/a\n3\n");
+    QRandomGenerator random(quint32(pipe.id));
     const auto unpin = qScopeGuard([&account] { account.clock.pinned.reset(); });
-    for (const Instant time : times) {
+    for (qsizetype index = 0; index < times.size(); ++index) {
+        const Instant time = times[index];
         account.clock.pinned = time;
-        recordLoad(account, plan, QString("part-%1.csv").arg(time.time_since_epoch().count()),
-                   outcome, PipeReceipt{&pipe, time - std::chrono::seconds(20), -1});
+        LoadOutcome outcome = (index + 1) % failsEvery == 0 ? bad : good;
+        outcome.bytes = random.bounded(1'000, 250'000'000);
+        const QString path =
+            QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count(), Qt::UTC)
+                .toString("yyyy/MM/dd/HH/")
+            + QString::asprintf("events-%016llx.csv.gz", random.generate64());
+        const std::chrono::seconds wait(random.bounded(5, 90));
+        recordLoad(account, plan, path, outcome, PipeReceipt{&pipe, time - wait, -1});
     }
 }
 

@@ -39,11 +39,14 @@ std::unique_lock<std::recursive_mutex> Jobs::lock()
     return lock;
 }
 
-Job *Jobs::find(const std::function<bool(const Job &)> &matches) const
+Job *Jobs::find(const std::function<bool(const Job &)> &matches)
 {
     const auto found =
         std::ranges::find_if(m_jobs, [&](const JobHandle &job) { return matches(*job); });
-    return found == m_jobs.end() ? nullptr : found->get();
+    if (found == m_jobs.end())
+        return nullptr;
+    std::rotate(m_jobs.begin(), found, std::next(found));
+    return m_jobs.front().get();
 }
 
 const Job &Jobs::submit(Job submitted, Hold hold)

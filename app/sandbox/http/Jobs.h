@@ -47,7 +47,9 @@ public:
 
     int partitionRows() const { return m_partitionRows; }
     /// The newest that matches, or null.
-    Job *find(const std::function<bool(const Job &)> &matches) const;
+    /// A job that is asked for is the last to be forgotten, since its partitions may be on their
+    /// way out.
+    Job *find(const std::function<bool(const Job &)> &matches);
     /// One that already has an error is only kept.
     const Job &submit(Job submitted, Hold hold);
 

@@ -159,8 +159,7 @@ Async<void> Surveyor::addHistory(Survey *survey, CancelToken cancel) const
                                   std::max(reach, table.createdAt.value_or(reach) - historyReach),
                               .table = table.name};
     const TableHistory fortnight{table.name, historyReach};
-    const LoadSieve keepAll = [](QList<FileLoad> &) {};
-    auto viewing = m_account.copyHistory(year, keepAll, appendTo(viewLoads), cancel);
+    auto viewing = m_account.copyHistory(year, appendTo(viewLoads), cancel);
     auto living = m_account.copyHistory(fortnight, appendTo(survey->liveLoads), cancel);
     if (m_hasKey) {
         const Instant since =
@@ -230,8 +229,7 @@ Async<SharedInventory> Surveyor::take(RepairTarget target, CancelToken cancel) c
 
 Async<QHash<ObjectName, PlannedPause>> Surveyor::plannedPauses() const
 {
-    constexpr Duration longestPause = 90 * 24h;
-    return andThen(m_store.list(m_account.transport()->clock()->now() - longestPause, -1),
+    return andThen(m_store.list(m_account.transport()->clock()->now() - PlanStore::keptFor, -1),
                    pausesIn);
 }
 

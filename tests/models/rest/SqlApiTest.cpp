@@ -50,6 +50,17 @@ private slots:
                         "X-Snowflake-Authorization-Token-Type: KEYPAIR_JWT");
     }
 
+    void refusesTooManyRowsBeforeFetchingThem()
+    {
+        const TestAccount account;
+        CannedServer server;
+        server.reply(200, finished(5'000'001).replace("11}]", "11},{}]"));
+        const Result<Rows> rows = QCoro::waitFor(run(*server.open(account), Sql("SELECT 1")));
+        QCOMPARE(rows.error().message,
+                 "The result has 5,000,001 rows, over the limit of 5,000,000.");
+        QCOMPARE(server.requests.size(), 1);
+    }
+
     void anErrorFromAPollIsNotRetried()
     {
         const TestAccount account;

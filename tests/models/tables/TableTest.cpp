@@ -3,6 +3,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QItemSelectionModel>
+#include <QRandomGenerator>
 #include <QTemporaryDir>
 
 namespace pipewright::test {
@@ -113,10 +114,74 @@ private slots:
         QCOMPARE(followed.data().toString(), "part-49990.csv");
     }
 
+    void sortsAndFiltersAsThePlainWayWould()
+    {
+        // Pieces that make long shared beginnings, ties, and letters of several bytes.
+        const QStringList pieces{"2026/12/", "2026/12/", "A", "a", "Ü", "ü", "b c", "", "z"};
+        QRandomGenerator random(8);
+        const auto text = [&](int most) {
+            QString joined;
+            for (int count = random.bounded(most); count > 0; --count)
+                joined += pieces[random.bounded(pieces.size())];
+            return joined;
+        };
+        Parcels table;
+        QList<Parcel> all;
+        for (int chunk = 0; chunk < 6; ++chunk) {
+            QList<Parcel> parcels;
+            for (int count = random.bounded(120); count > 0; --count) {
+                const qint64 bytes = random.bounded(-20, 20) * (qint64{1} << random.bounded(50));
+                parcels << Parcel{text(7), count % 9 == 0 ? std::nullopt : std::optional(bytes),
+                                  Instant(Duration(all.size() + count)), text(3)};
+            }
+            all += parcels;
+            table.appendRows(parcels);
+        }
+        for (int round = 0; round < 24; ++round) {
+            const int column = round / 2 % 2;
+            const bool ascends = round / 4 % 2 == 0;
+            const QStringList words = text(3).toUpper().split(u' ', Qt::SkipEmptyParts);
+            QList<Parcel> expected = all;
+            expected.removeIf([&](const Parcel &parcel) {
+                return std::ranges::any_of(words, [&](const QString &word) {
+                    return !(parcel.name + u' ' + parcel.depot).contains(word, Qt::CaseInsensitive);
+                });
+            });
+            const auto unknown = std::ranges::stable_partition(expected, [&](const Parcel &parcel) {
+                return column == 0 ? !parcel.name.isEmpty() : parcel.bytes.has_value();
+            });
+            std::stable_sort(
+                expected.begin(), unknown.begin(), [&](const Parcel &a, const Parcel &b) {
+                    const Parcel &first = ascends ? a : b;
+                    const Parcel &second = ascends ? b : a;
+                    return column == 0 ? first.name.compare(second.name, Qt::CaseInsensitive) < 0
+                                       : first.bytes < second.bytes;
+                });
+            table.sort(column, ascends ? Qt::AscendingOrder : Qt::DescendingOrder);
+            table.setFilter(words.join(u' '));
+            QCOMPARE(table.rowCount(), expected.size());
+            for (int row = 0; row < expected.size(); ++row)
+                QCOMPARE(table.rowAt(row)->sent, expected[row].sent);
+        }
+    }
+
+    void aChunkLargerThanAnIndexIsSearchedToItsEnd()
+    {
+        Parcels table;
+        table.setRows(numberedParcels(0, TextIndex::mostRows + 3));
+        table.setFilter("t-6553");
+        table.sort(0, Qt::DescendingOrder);
+        QTRY_VERIFY(!table.isArranging());
+        QCOMPARE(table.rowCount(), 10);
+        QCOMPARE(table.rowAt(0)->name, "part-65538.csv");
+        QCOMPARE(table.rowAt(9)->name, "part-6553.csv");
+    }
+
     void clearingDropsWorkUnderWay()
     {
         Parcels table;
         table.setRows(numberedParcels(0, 10'000));
+        table.sort(0); // starts the work at once
         table.clear();
         table.appendRows({{"only"}});
         QThreadPool::globalInstance()->waitForDone();

@@ -41,10 +41,30 @@ class HistoryDigestTest : public QObject
 
     static HistoryDigest digestOf(const QList<FileLoad> &loads, const HistorySlice &slice = {})
     {
-        return digestHistory({loads}, TimeGrid({noon, noon + 1h}), slice, {});
+        return digestHistory({LoadPacker().pack(loads)}, TimeGrid({noon, noon + 1h}), slice, {});
     }
 
 private slots:
+    void packingLosesNothingAndSharesOrigins()
+    {
+        FileLoad whole = failed(piped("ü/𝄞.csv", 9s), "Bad date");
+        whole.bytes = 5'000'000'000;
+        const QList<FileLoad> loads{whole, copied("", 1s), piped("hidden", 2s, {})};
+        LoadPacker packer;
+        const QList<PackedLoad> packed = packer.pack(loads);
+        const auto fieldsOf = [](const FileLoad &load) {
+            return std::tuple(load.path, load.status, load.rows, load.rowsParsed, load.bytes,
+                              load.receivedAt, load.loadedAt,
+                              load.error ? load.error->text() : QString(), *load.origin);
+        };
+        for (qsizetype index = 0; index < loads.size(); ++index) {
+            QVERIFY(fieldsOf(packed[index].unpacked()) == fieldsOf(loads[index]));
+            QCOMPARE(packed[index].kind(), loads[index].kind());
+            QCOMPARE(packed[index].latency(), loads[index].latency());
+        }
+        QCOMPARE(&packer.pack({piped("later", 1s)}).first().origin(), &packed.first().origin());
+    }
+
     void aLoadInBothSourcesIsKeptOnce()
     {
         LoadMerger merger(noon);

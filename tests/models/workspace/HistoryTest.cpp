@@ -32,9 +32,9 @@ class HistoryTest : public QObject
         {
             paths.clear();
             return readHistory(open(as)->account(), query,
-                               [this](const QList<FileLoad> &loads) {
-                                   for (const FileLoad &load : loads)
-                                       paths << load.path;
+                               [this](const QList<PackedLoad> &loads) {
+                                   for (const PackedLoad &load : loads)
+                                       paths << load.path();
                                },
                                {});
         }
