@@ -1,5 +1,17 @@
-add_executable(board-bench board.cpp)
-target_link_libraries(board-bench PRIVATE pipewright_ui)
+# Unlike the tests, these hold baselines, which must be as well optimised as the product.
+add_compile_options(-O2)
+
+add_executable(window-bench window/main.cpp)
+pipewright_sources(window-bench window)
+set_source_files_properties(window/main.cpp PROPERTIES UNITY_GROUP window)
+target_link_libraries(window-bench PRIVATE pipewright_ui)
 
 add_executable(verdict-bench verdicts.cpp)
 target_link_libraries(verdict-bench PRIVATE pipewright_models)
+
+add_executable(empty-window startup/empty.cpp)
+target_link_libraries(empty-window PRIVATE Qt6::Widgets)
+add_library(first-paint MODULE startup/first-paint.cpp)
+target_link_libraries(first-paint PRIVATE Qt6::Core)
+
+add_custom_target(benchmarks DEPENDS window-bench verdict-bench empty-window first-paint)

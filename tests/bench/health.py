@@ -1,32 +1,26 @@
 """The window opens on 2,000 pipes, whose statuses cost what is reported of Snowflake."""
 
-import json
-import subprocess
 from pathlib import Path
 from statistics import median
 
-from measure import Verdict, run_process
+from measure import Verdict
+from window import generated_account, run_window
 
-PROGRAM = Path(__file__).parents[2] / "build/tests/board-bench"
 PIPES = 2000
 # Longer than the slowest pace of polling, so that every pipe is read again.
 IDLE_SECONDS = 360
 
 
 def look(folder: Path, idle_seconds: int) -> dict[str, float]:
-    environment = {"SNOWFLAKE_HOME": str(folder), "QT_QPA_PLATFORM": "offscreen"}
-    times = json.loads(run_process([str(PROGRAM), str(idle_seconds)], environment).output)
+    times = run_window(folder, "board", idle_seconds)
     if times["pipes"] != PIPES:
         raise RuntimeError(f"The board showed {times['pipes']} pipes.")
-    return dict(times)
+    return times
 
 
 def board(folder: Path, runs: int) -> list[Verdict]:
-    command = ["pipewright-sandbox", "--dir", str(folder), "--empty", "--exit-with-stdin"]
-    command += ["--pipes", str(PIPES), "--statement-cost", "70", "--status-cost", "25"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        assert server.stdout
-        assert b"ready" in server.stdout.readline()
+    costs = ["--statement-cost", "70", "--status-cost", "25"]
+    with generated_account(folder, "--pipes", str(PIPES), *costs):
         looks = [look(folder, IDLE_SECONDS if run == 0 else 0) for run in range(runs)]
     names, listing, everything, one_call_each = (
         median(times[key] for times in looks) for key in ["names", "listing", "all", "oneCallEach"]

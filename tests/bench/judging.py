@@ -3,9 +3,9 @@
 from pathlib import Path
 from statistics import median
 
-from measure import Verdict, run_process
+from measure import BUILD, Verdict, run_process
 
-PROGRAM = Path(__file__).parents[2] / "build/tests/verdict-bench"
+PROGRAM = BUILD / "tests/verdict-bench"
 
 
 def seconds(files: int, runs: int) -> float:

@@ -8,13 +8,19 @@ from functools import partial
 from pathlib import Path
 
 from health import board
+from history import history
 from inferring import infer
 from judging import verdicts
 from measure import Verdict
+from polling import polling
+from starting import start
 from tracking import paths
 from uploads import large, memory, small
 
 BENCHMARKS: dict[str, Callable[[Path, int], list[Verdict]]] = {
+    "history": history,
+    "start": start,
+    "polling": polling,
     "large": large,
     "wordy": partial(large, wordy=True),
     "small": small,

@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 MB = 1_000_000
+BUILD = Path(__file__).parents[2] / "build"
 
 
 @dataclass(frozen=True)

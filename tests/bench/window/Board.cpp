@@ -1,37 +1,12 @@
-// Times the real window on the account in SNOWFLAKE_HOME, and prints seconds as JSON.
-// Usage: board-bench IDLE_SECONDS
+#include "tests/bench/window/Bench.h"
 
-#include "models/profiles/SnowflakeConfig.h"
 #include "models/tables/Table.h"
-#include "ui/shell/MainWindow.h"
-#include "ui/shell/ThemeMenu.h"
 #include "ui/widgets/TableView.h"
 
-#include <QApplication>
-#include <QElapsedTimer>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QSettings>
-#include <QTimer>
-
-#include <QDir>
 #include <ctime>
-#include <iostream>
 
-using namespace pipewright;
-
+namespace pipewright::bench {
 namespace {
-
-void runUntil(const std::function<bool()> &holds)
-{
-    while (!holds())
-        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-}
-
-double secondsOf(const QElapsedTimer &timer)
-{
-    return double(timer.elapsed()) / 1000;
-}
 
 qsizetype statesIn(const Table<Diagnosis> &rows, const QList<int> &positions)
 {
@@ -89,36 +64,20 @@ void timeOneCallEach(const Account &account, QJsonObject &times)
 
 } // namespace
 
-int main(int argc, char **argv)
+QJsonObject measureBoard(int idleSeconds)
 {
-    const QApplication application(argc, argv);
-    const std::chrono::seconds idle(QCoreApplication::arguments().value(1).toInt());
-    const Result<Profile> profile =
-        readSnowflakeConfig(qEnvironmentVariable("SNOWFLAKE_HOME"), {}).find("sandbox");
-    QSettings settings(QDir::home().filePath("window.ini"), QSettings::IniFormat);
-    applySavedTheme(settings);
-    auto window = std::make_unique<MainWindow>(
-        Services::standard(), SandboxOffer{[&] { return ready(profile); }}, settings);
-    window->resize(1440, 860);
-    window->show();
+    OpenWindow open;
+    QJsonObject times =
+        timeFirstLook(*open.window->findChild<TableView *>("pipes"), open.sinceOpened);
+    runUntil([&] { return open.workspace->health().isSettled(); });
+    if (idleSeconds > 0)
+        times["idleLoad"] = idleLoad(std::chrono::seconds(idleSeconds));
 
-    std::shared_ptr<Workspace> workspace;
-    QElapsedTimer timer;
-    QObject::connect(&window->connections(), &Connections::changed,
-                     [&](const std::shared_ptr<Workspace> &opened) {
-                         workspace = opened;
-                         timer.start();
-                     });
-    window->connections().openSandbox();
-    runUntil([&] { return workspace != nullptr; });
-    QJsonObject times = timeFirstLook(*window->findChild<TableView *>("pipes"), timer);
-    runUntil([&] { return workspace->health().isSettled(); });
-    if (idle > 0s)
-        times["idleLoad"] = idleLoad(idle);
-
-    const Account account = workspace->account();
-    window.reset();
-    workspace.reset();
+    const Account account = open.workspace->account();
+    open.window.reset();
+    open.workspace.reset();
     timeOneCallEach(account.forPolling(), times);
-    std::cout << QJsonDocument(times).toJson().toStdString();
+    return times;
 }
+
+} // namespace pipewright::bench
