@@ -29,7 +29,9 @@ QString toIso(Instant instant)
 std::optional<Instant> fromIso(const QString &text)
 {
     const QDateTime time = QDateTime::fromString(text.trimmed(), Qt::ISODateWithMs);
-    return time.isValid() ? std::optional(toInstant(time)) : std::nullopt;
+    // An offset can carry it out of the years that toIso() can spell.
+    const int year = time.toUTC().date().year();
+    return year >= 1 && year <= 9999 ? std::optional(toInstant(time)) : std::nullopt;
 }
 
 std::optional<Instant> fromHttpDate(QString text)

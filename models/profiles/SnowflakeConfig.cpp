@@ -1,6 +1,7 @@
 #include "models/profiles/SnowflakeConfig.h"
 
 #include "models/base/Files.h"
+#include "models/base/Format.h"
 #include "models/base/Limits.h"
 
 #include <QDir>
@@ -135,6 +136,26 @@ Profile profileOf(const QString &name, const ConfigEntry &entry, const QString &
                        .tokenFile = entry.value({"TOKEN_FILE_PATH"})}};
 }
 
+constexpr size_t mostConnections = 10'000;
+constexpr int mostKeyParts = 100;
+
+/// toml++ limits the nesting of values but not of `a.b.c`, on which it overflows the stack.
+/// A key lies on one line, and never has two dots together.
+std::optional<int> lineWithTooDeepAKey(QByteArrayView content)
+{
+    int line = 1;
+    int dots = 0;
+    char previous = 0;
+    for (const char character : content) {
+        line += int(character == '\n');
+        dots = character == '\n' ? 0 : dots + int(character == '.' && previous != '.');
+        if (dots >= mostKeyParts)
+            return line;
+        previous = character;
+    }
+    return std::nullopt;
+}
+
 Result<toml::table> readToml(const QString &path)
 {
     if (!QFileInfo::exists(path))
@@ -152,6 +173,10 @@ Result<toml::table> readToml(const QString &path)
         != QStringConverter::Utf8)
         return invalid(
             QString("%1 is not UTF-8 text. Save it as UTF-8.").arg(QDir::toNativeSeparators(path)));
+    if (const std::optional<int> line = lineWithTooDeepAKey(*content))
+        return invalid(QString("%1, line %2: it is over the limit of %3 dotted parts.")
+                           .arg(QDir::toNativeSeparators(path), QString::number(*line),
+                                QString::number(mostKeyParts)));
     try {
         return toml::parse(std::string_view(content->constData(), content->size()));
     } catch (const toml::parse_error &error) {
@@ -243,6 +268,13 @@ ConnectionList readSnowflakeConfig(const QString &folder, const QProcessEnvironm
                        "%1 has [connections.NAME] tables, which belong in config.toml. Write [NAME] here.")
                        .arg(QDir::toNativeSeparators(file)))
                    .value();
+    if (entries.size() > mostConnections) {
+        list.problems << invalid(QString("%1 is over the limit of %2.")
+                                     .arg(QDir::toNativeSeparators(file),
+                                          countOf(mostConnections, "connection")))
+                             .value();
+        return list;
+    }
     for (const auto &[key, value] : entries) {
         const QString name = QString::fromUtf8(key.str());
         if (const toml::table *table = value.as_table())

@@ -7,6 +7,15 @@
 namespace pipewright {
 namespace {
 
+/// Whether FROM follows the table and its columns, and leads to `source`.
+bool readsFrom(const CopyTokens &tokens, qsizetype afterTable, qsizetype source)
+{
+    const bool listsColumns = tokens.at(afterTable).isSymbol("(");
+    const qsizetype from = listsColumns ? tokens.pastParentheses(afterTable) : afterTable;
+    return tokens.at(from).isWord("FROM") && from < source
+           && source < tokens.pastParentheses(from + 1);
+}
+
 Result<CopyDefinition> readCopy(const CopyTokens &tokens, const SchemaName &home)
 {
     const qsizetype copy = tokens.skipParentheses(0);
@@ -19,6 +28,10 @@ Result<CopyDefinition> readCopy(const CopyTokens &tokens, const SchemaName &home
     const qsizetype source = tokens.findSource();
     if (source < 0)
         return invalid("The COPY has no FROM @stage.");
+    if (!tokens.isBalanced())
+        return invalid("The COPY's parentheses do not match.");
+    if (!readsFrom(tokens, tokens.nameAt(copy + 2).end, source))
+        return invalid("The COPY's table is not followed by its one FROM.");
 
     CopyDefinition definition{.table = *table, .tableIsAssumed = splitName(tableText)->size() < 3};
     if (const Token &pattern = tokens.at(tokens.findValue("PATTERN", source));

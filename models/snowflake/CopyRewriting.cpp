@@ -7,6 +7,16 @@
 namespace pipewright {
 namespace {
 
+/// A quoted token needs no space beside it, but the bare one that replaces it does.
+void appendApart(QString &statement, const QString &more)
+{
+    const auto parts = [](QChar c, QStringView marks) { return c.isSpace() || marks.contains(c); };
+    if (!statement.isEmpty() && !more.isEmpty() && !parts(statement.back(), u"(=>")
+        && !parts(more.front(), statement.back() == u'\'' ? u"(),;" : u"();"))
+        statement += u' ';
+    statement += more;
+}
+
 /// Changes some tokens of a COPY, and keeps the rest of its text as it is.
 class CopyEditor
 {
@@ -49,15 +59,15 @@ public:
 
     Sql result() const
     {
-        Sql statement;
+        QString statement;
         qsizetype offset = tokens.at(m_first).start;
         for (const auto &[start, edit] : m_edits) {
-            statement += Sql::verbatim(m_text.mid(offset, start - offset));
-            statement += edit.second;
+            appendApart(statement, m_text.mid(offset, start - offset));
+            appendApart(statement, edit.second.shown());
             offset = edit.first;
         }
-        statement += Sql::verbatim(m_text.mid(offset, tokens.at(m_end - 1).end - offset));
-        return statement;
+        appendApart(statement, m_text.mid(offset, tokens.at(m_end - 1).end - offset));
+        return Sql::verbatim(statement);
     }
 
     CopyTokens tokens;
@@ -106,7 +116,7 @@ Sql copyOfFiles(const QString &definition, const CopyDefinition &copy, const QSt
                                   : editor.stage + 1;
     // A plain COPY would match it against more of the path than the pipe does.
     if (const qsizetype pattern = tokens.findValue("PATTERN", editor.stage);
-        tokens.at(pattern - 1).isSymbol("="))
+        tokens.at(pattern - 1).isSymbol("=") && pattern < tokens.all().size())
         editor.remove(pattern - 2, pattern + 1);
     Sql names;
     for (const QString &path : paths)

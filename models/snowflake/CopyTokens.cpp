@@ -7,7 +7,8 @@ namespace pipewright {
 
 Result<CopyTokens> CopyTokens::of(const QString &statement)
 {
-    if (statement.size() > limits::statementBytes)
+    if (statement.size() > limits::statementBytes
+        || statement.toUtf8().size() > limits::statementBytes)
         return invalid(QString("The statement is over the limit of %1.")
                            .arg(formatBytes(limits::statementBytes)));
     return tokenize(statement).map([](const QList<Token> &tokens) {
@@ -40,12 +41,28 @@ qsizetype CopyTokens::pastParentheses(qsizetype index) const
     return index;
 }
 
+bool CopyTokens::isBalanced() const
+{
+    const qsizetype outer = skipParentheses(0);
+    qsizetype end = outer;
+    qsizetype depth = 0;
+    for (; end < m_tokens.size() && (depth > 0 || !at(end).isSymbol(")")); ++end)
+        depth += int(at(end).isSymbol("(")) - int(at(end).isSymbol(")"));
+    if (outer == 0)
+        return depth == 0 && end == m_tokens.size();
+    for (qsizetype closed = 0; closed < outer; ++closed) {
+        if (!at(end++).isSymbol(")"))
+            return false;
+    }
+    return end == m_tokens.size() || at(end).isSymbol(";");
+}
+
 CopyTokens::Span CopyTokens::nameAt(qsizetype index) const
 {
     if (at(index).kind == Token::Kind::String)
         return {index, index + 1, at(index).text};
     if ((at(index).isWord("IDENTIFIER") || at(index).isWord("TABLE")) && at(index + 1).isSymbol("(")
-        && at(index + 2).kind == Token::Kind::String)
+        && at(index + 2).kind == Token::Kind::String && at(index + 3).isSymbol(")"))
         return {index, index + 4, at(index + 2).text};
     Span name{index, index};
     while (at(name.end).kind == Token::Kind::Word || at(name.end).kind == Token::Kind::QuotedName) {
@@ -77,7 +94,9 @@ qsizetype CopyTokens::findSource() const
 qsizetype CopyTokens::findValue(const char *option, qsizetype index) const
 {
     for (; index < m_tokens.size(); ++index) {
-        if (at(index).isWord(option)
+        const Token &before = at(index - 1);
+        const bool isValue = before.isSymbol("=") || before.isSymbol("=>") || before.isSymbol(".");
+        if (!isValue && at(index).isWord(option)
             && (at(index + 1).isSymbol("=") || at(index + 1).isSymbol("=>")))
             return index + 2;
     }

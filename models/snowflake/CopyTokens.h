@@ -25,6 +25,8 @@ public:
     qsizetype skipParentheses(qsizetype index) const;
     /// The token after the parenthesis that closes the one at `index`.
     qsizetype pastParentheses(qsizetype index) const;
+    /// Whether each parenthesis has its partner, and those before COPY close at the very end.
+    bool isBalanced() const;
     /// A dotted name, a string, or `IDENTIFIER('…')`.
     Span nameAt(qsizetype index) const;
     /// The stage, or the TABLE of a streaming pipe.

@@ -5,6 +5,14 @@
 namespace pipewright {
 namespace {
 
+/// Far past any real amount, and small enough that two of them add up.
+constexpr qint64 mostAmount = 1'000'000'000'000'000'000;
+
+qint64 boundedSum(qint64 one, qint64 other)
+{
+    return std::clamp(one + other, -mostAmount, mostAmount);
+}
+
 /// The view's bytes are a FLOAT and its files a VARIANT, so a sum may be spelled `1.2e+09`.
 Result<Consumption> consumptionIn(const Rows::Row &row)
 {
@@ -12,7 +20,7 @@ Result<Consumption> consumptionIn(const Rows::Row &row)
     const auto amount = [&](const char *column) {
         bool isNumber = false;
         const double number = row.cell(column).value_or("0").toDouble(&isNumber);
-        isNumber = isNumber && std::abs(number) < 1e18;
+        isNumber = isNumber && std::abs(number) < double(mostAmount);
         allNumbers = allNumbers && isNumber;
         return isNumber ? number : 0;
     };
@@ -43,8 +51,8 @@ template <typename Usage, typename Make> Result<QList<Usage>> usageRows(const Ro
 Consumption &Consumption::operator+=(const Consumption &more)
 {
     credits += more.credits;
-    bytes += more.bytes;
-    files += more.files;
+    bytes = boundedSum(bytes, more.bytes);
+    files = boundedSum(files, more.files);
     return *this;
 }
 
@@ -108,8 +116,10 @@ Result<FileSizes> parseFileSizes(const Rows &rows)
     for (std::size_t band = 0; band < fileSizeEdges.size(); ++band) {
         // COUNT_IF is NULL when nothing matches.
         const QByteArray column = "UNDER_" + QByteArray::number(fileSizeEdges[band]);
-        sizes[band] = rows[0].integer(column.constData()).value_or(0) - counted;
-        counted += sizes[band];
+        const qint64 under = rows[0].integer(column.constData()).value_or(0);
+        if (under < counted || under > *rows[0].integer("FILES"))
+            return fail(Error::Kind::BadReply, "The counts of files by size do not add up.");
+        sizes[band] = under - std::exchange(counted, under);
     }
     sizes.back() = *rows[0].integer("FILES") - counted;
     return sizes;

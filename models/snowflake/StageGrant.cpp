@@ -103,6 +103,10 @@ Result<StageGrant> parseStageGrant(const QJsonObject &data)
     grant.folder =
         QUrl::fromEncoded("https://" + root.toUtf8() + '/' + QUrl::toPercentEncoding(prefix, "/"));
 
+    const bool isFolder = grant.folder.isValid() && !grant.folder.host().isEmpty()
+                          && grant.folder.path().endsWith(u'/');
+    if (!isFolder && !grant.presignedUrl)
+        return unusableGrant("names no folder in a bucket.");
     const QJsonValue material = data["encryptionMaterial"];
     if (!material.isObject() || info["isClientSideEncrypted"] == false)
         return grant;

@@ -61,11 +61,21 @@ Value nullIf(const QString &, const Arguments &a)
     return a[0].text() && a[1].text() && order(a[0], a[1]) == 0 ? Value{a[0].type} : a[0];
 }
 
+/// Checked before a text is built, since nested calls multiply its length.
+void allowLength(qsizetype length)
+{
+    if (length > Type().length)
+        throw SqlError("100078", "22000", "String is too long and would be truncated");
+}
+
 Value concatenate(const QString &, const Arguments &a)
 {
     QString text;
-    for (const Value &value : a)
-        text += *value.text();
+    for (const Value &value : a) {
+        const QString more = *value.text();
+        allowLength(text.size() + more.size());
+        text += more;
+    }
     return Value::ofText(text);
 }
 
@@ -98,10 +108,19 @@ Value trim(const QString &name, const Arguments &a)
 
 Value replaceText(const QString &, const Arguments &a)
 {
-    QString text = *a[0].text();
-    if (!a[1].text()->isEmpty())
-        text.replace(*a[1].text(), a.size() > 2 ? *a[2].text() : "");
-    return Value::ofText(text);
+    const QString text = *a[0].text();
+    const QString before = *a[1].text();
+    const QString after = a.size() > 2 ? *a[2].text() : "";
+    if (before.isEmpty())
+        return Value::ofText(text);
+    // QString::replace() moves the rest of the text again and again.
+    QString replaced = "";
+    qsizetype done = 0;
+    for (qsizetype at = 0; (at = text.indexOf(before, done)) >= 0; done = at + before.size()) {
+        replaced.append(QStringView(text).sliced(done, at - done)).append(after);
+        allowLength(replaced.size());
+    }
+    return Value::ofText(replaced + text.sliced(done));
 }
 
 Value element(const QString &, const Arguments &a)

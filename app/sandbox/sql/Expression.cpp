@@ -79,6 +79,10 @@ Expression parseFunction(Parser &parser)
         parser.expect(")");
         return cast(std::move(operand), type, name == "CAST" ? QString() : name);
     }
+    // These are kept as calls too, and whoever reads one counts on its operands.
+    static const QStringList operators{"AND", "OR", "NOT", "IN", "OVER"};
+    if (operators.contains(name) || (name.endsWith("LIKE") && parser.at(")")))
+        throw parser.unexpected();
     Expression function = call(name);
     if ((name == "DATEADD" || name == "DATE_TRUNC") && parser.at(Token::Kind::Word)) {
         function.operands.push_back(literal(Value::ofText(parser.take().text)));

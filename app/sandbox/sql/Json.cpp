@@ -6,6 +6,8 @@
 #include <QJsonDocument>
 #include <QRegularExpression>
 
+#include <map>
+
 namespace pipewright::sandbox {
 namespace {
 
@@ -99,31 +101,34 @@ Json JsonScanner::value(int depth)
     const char close = object ? '}' : ']';
     if (accept(close))
         return json;
-    do {
-        if (object)
-            readMember(json, depth);
-        else
+    if (object) {
+        readMembers(json, depth);
+    } else {
+        do
             json.items.push_back(value(depth + 1));
-    } while (accept(','));
+        while (accept(','));
+    }
     expect(close);
     return json;
 }
 
-void JsonScanner::readMember(Json &object, int depth)
+void JsonScanner::readMembers(Json &object, int depth)
 {
-    expect('"');
-    const QString key = string();
-    const qsizetype index = std::ranges::lower_bound(object.keys, key) - object.keys.begin();
-    const bool repeated = index < object.keys.size() && object.keys[index] == key;
-    if (repeated && !m_rules.allowDuplicates)
-        throw jsonError("duplicate object attribute \"" + key + '"');
-    expect(':');
-    Json item = value(depth + 1);
-    if (repeated) {
-        object.items[index] = std::move(item);
-    } else if (item.kind != Json::Kind::Null || !m_rules.stripNulls) {
-        object.keys.insert(index, key);
-        object.items.insert(object.items.begin() + index, std::move(item));
+    std::map<QString, Json> members;
+    do {
+        expect('"');
+        const QString key = string();
+        const bool repeated = members.contains(key);
+        if (repeated && !m_rules.allowDuplicates)
+            throw jsonError("duplicate object attribute \"" + key + '"');
+        expect(':');
+        Json item = value(depth + 1);
+        if (repeated || item.kind != Json::Kind::Null || !m_rules.stripNulls)
+            members.insert_or_assign(key, std::move(item));
+    } while (accept(','));
+    for (auto &[key, item] : members) {
+        object.keys << key;
+        object.items.push_back(std::move(item));
     }
 }
 

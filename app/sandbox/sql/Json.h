@@ -40,7 +40,7 @@ public:
     void seek(qsizetype offset) { m_at = offset; }
 
 private:
-    void readMember(Json &object, int depth);
+    void readMembers(Json &object, int depth);
     QString string();
     Json bareValue();
 

@@ -15,6 +15,8 @@ public:
           m_translator(statement, m_source.columns, m_items)
     {
         for (const SelectItem &item : items) {
+            if (m_items.size() > 2000)
+                throw unsupported("so large a query");
             if (item.expression.kind != Expression::Kind::Star) {
                 m_items.push_back(item);
                 continue;
@@ -58,7 +60,7 @@ public:
             m_statement.needWarehouse();
         const QString sql = "SELECT " + outputs.join(", ") + " FROM (SELECT " + m_inner.join(", ")
                             + " FROM " + rows + ')' + outer;
-        for (const Row &row : m_statement.account.database.run(sql, m_translator.arguments())) {
+        for (const Row &row : fetch(sql)) {
             QList<Cell> &cells = result.rows.emplace_back();
             for (const Datum &datum : row)
                 cells << datum.cell();
@@ -68,6 +70,16 @@ public:
 
 private:
     using Clause = Translator::Clause;
+
+    /// SQLite has limits of its own, on depth, columns and arguments.
+    std::vector<Row> fetch(const QString &sql) const
+    {
+        try {
+            return m_statement.account.database.run(sql, m_translator.arguments());
+        } catch (const Database::Refusal &refusal) {
+            throw unsupported(QString("this query (%1)").arg(refusal.what()));
+        }
+    }
 
     /// Snowflake answers this from a table's metadata, without a warehouse.
     bool isBareCount() const

@@ -130,6 +130,9 @@ void Translator::checkGrouping() const
 
 Term Translator::term(const Expression &expression)
 {
+    // Each use of an alias or a position repeats its expression.
+    if (++m_terms > 50'000)
+        throw unsupported("so large a query");
     if (isConstant(expression))
         return bound(evaluateConstant(m_statement, expression));
     const qsizetype before = m_ungrouped.size();

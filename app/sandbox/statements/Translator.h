@@ -58,6 +58,7 @@ private:
     QStringList m_keys;
     QStringList m_ungrouped; ///< Columns used outside any key or aggregate.
     bool m_aggregates = false;
+    int m_terms = 0;
     bool m_inAlias = false;
 };
 

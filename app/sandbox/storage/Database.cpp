@@ -89,6 +89,8 @@ void Database::updateSchema()
 void Database::fail() const
 {
     const int code = sqlite3_errcode(m_handle.get());
+    if (code == SQLITE_ERROR || code == SQLITE_TOOBIG)
+        throw Refusal(sqlite3_errmsg(m_handle.get()));
     throw std::runtime_error(code == SQLITE_NOTADB || code == SQLITE_CORRUPT
                                  ? "it is damaged"
                                  : sqlite3_errmsg(m_handle.get()));

@@ -28,6 +28,9 @@ Look lookOf(const CsvField &field)
     const QString text = withoutPadding(field.text).toString();
     if (isNullSpelling(text))
         return Look::Empty;
+    // The patterns below take quadratic time over a long value that nearly fits.
+    if (constexpr qsizetype longest = 2'000; text.size() > longest)
+        return Look::Word;
     if (!formatsFitting(text).isEmpty())
         return Look::Moment;
     if (number.match(text).hasMatch())
@@ -60,6 +63,8 @@ Verdict judgeFirst(Records records)
     qsizetype repeated = 0;
     for (qsizetype column = 0; column < fields.size(); ++column) {
         const Look own = lookOf(fields[column]);
+        if (own == Look::Empty)
+            continue;
         const Look below = usualLook(body, column);
         const auto repeats = [&](const CsvRecord &record) {
             return record.fields.value(column).text == fields[column].text;
@@ -70,7 +75,7 @@ Verdict judgeFirst(Records records)
             repeated += std::ranges::any_of(body, repeats) ? 1 : 0;
         else if ((own == Look::Year || own == Look::Moment) && below == Look::Number)
             ++years;
-        else if (own != Look::Empty)
+        else
             ++alike;
     }
     // A row of years or dates over plain numbers names the columns of a pivot table.

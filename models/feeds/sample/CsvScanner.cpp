@@ -2,12 +2,24 @@
 
 #include "models/feeds/sample/Contents.h"
 
+#include "models/base/Limits.h"
+
 namespace pipewright {
 namespace {
 
 bool isPadding(QChar character)
 {
     return character == u' ' || character == u'\t';
+}
+
+/// A line of nothing but delimiters would take a hundred times its size. Of the fields far past
+/// the limit on columns, it is enough to know whether any holds something.
+void keepField(CsvRecord &record, CsvField field)
+{
+    if (record.fields.size() < 10 * limits::sampleColumns)
+        record.fields << std::move(field);
+    else if (!field.isEmpty())
+        record.fields.last() = std::move(field);
 }
 
 } // namespace
@@ -52,7 +64,7 @@ std::optional<CsvRecord> CsvScanner::next()
         const qsizetype start = m_at;
         CsvRecord record{.line = m_line, .isBlank = lineEndLength() > 0};
         do
-            record.fields << readField(record);
+            keepField(record, readField(record));
         while (skip(m_format.delimiter));
         if (m_at == m_text.size() && !m_isWhole)
             break;

@@ -63,13 +63,16 @@ void collectLeaves(const Leaf &parent, QList<Leaf> &leaves)
 {
     // So many keys are data, such as ids, and not the names of fields.
     constexpr qsizetype mostNestedKeys = 200;
+    // Each column below repeats the path so far.
+    constexpr qsizetype longestSharedPath = 1'000;
     const Shape &shape = *parent.shape;
-    for (qsizetype index = 0; index < shape.keys.size(); ++index) {
+    for (qsizetype index = 0; index < shape.keys.size() && leaves.size() <= limits::sampleColumns;
+         ++index) {
         const Shape &member = shape.members[size_t(index)];
         Leaf leaf{parent.source, parent.name + u' ' + shape.keys[index], &member};
         leaf.source.path << shape.keys[index];
         if (member.isOnly(JsonKind::Object) && !member.keys.isEmpty()
-            && member.keys.size() <= mostNestedKeys)
+            && member.keys.size() <= mostNestedKeys && leaf.name.size() <= longestSharedPath)
             collectLeaves(leaf, leaves);
         else
             leaves << leaf;
@@ -138,7 +141,7 @@ QList<WeighedColumn> weighLeaves(const QList<Leaf> &leaves, ColumnNames names,
         if (name.isEmpty())
             name = QString("COLUMN_%1").arg(columns.size() + 1);
         if (names.isTaken(name))
-            name = plainName(prefix + u' ' + name);
+            name = plainName(prefix.left(100) + u' ' + name);
         columns << weighLeaf(leaf, names.take(name), hints, notes);
     }
     return columns;

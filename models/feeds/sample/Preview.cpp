@@ -1,4 +1,5 @@
 #include "models/base/Format.h"
+#include "models/base/Limits.h"
 #include "models/feeds/sample/Casting.h"
 #include "models/feeds/sample/Contents.h"
 #include "models/feeds/sample/CsvScanner.h"
@@ -36,7 +37,7 @@ public:
             readJsonRecords(m_sample.bytes, m_sample.isWhole, m_format.stripOuterArray,
                             [this](const JsonRecord &record) {
                                 takeJson(record);
-                                return true;
+                                return isWithinBudget();
                             });
         return m_preview;
     }
@@ -46,6 +47,9 @@ private:
     {
         return m_mapping.flattening ? m_mapping.flattening->columns : QList<MappedColumn>();
     }
+
+    /// Short records under many columns come to billions of cells. Full ones stay below this.
+    bool isWithinBudget() const { return m_cellsRead < 2 * limits::sampleBytes; }
 
     /// Only a cast that the COPY makes itself goes by the file format.
     QString fileFormatOf(const MappedColumn &column) const
@@ -87,6 +91,7 @@ private:
     {
         QList<Cell> row;
         row.reserve(m_columns.size());
+        m_cellsRead += m_columns.size();
         for (qsizetype index = 0; index < m_columns.size(); ++index) {
             const MappedColumn &column = m_columns.at(index);
             const Result<Cell> cell = column.source.isData()
@@ -146,7 +151,7 @@ private:
         const auto header = m_format.parsesHeader ? scanner.next() : std::nullopt;
         const QList<qsizetype> positions = positionsIn(header);
         const QStringList nulls = m_format.nullIf.value_or(QStringList{"\\N"});
-        while (const std::optional<CsvRecord> record = scanner.next()) {
+        for (auto record = scanner.next(); record && isWithinBudget(); record = scanner.next()) {
             ++m_preview.rowsRead;
             if (const QString flaw = flawOf(*record, header, decoded->hasBadBytes);
                 !flaw.isEmpty()) {
@@ -202,6 +207,9 @@ private:
             return;
         }
         for (const JsonNode &element : array->items) {
+            if (!isWithinBudget())
+                return;
+            m_cellsRead += m_preview.columns.size();
             QList<Cell> row = shared;
             for (const MappedColumn &column : flattening.columns) {
                 const Result<Cell> cell = castJson(element.find(column.source), column, {});
@@ -220,6 +228,7 @@ private:
     const Mapping &m_mapping;
     QList<MappedColumn> m_columns;
     int m_mostRows;
+    qint64 m_cellsRead = 0;
     SamplePreview m_preview;
 };
 

@@ -265,6 +265,9 @@ ColumnEvidence weighValues(const SeenValues &seen, const SampleHints &hints, Quo
         else
             values << SeenValues::Value{bare.size() == text.size() ? text : bare.toString(), line};
     }
+    // Padding makes new spellings without end, and the COPY would have to list each.
+    if (constexpr qsizetype mostSpellings = 100; evidence.nullSpellings.size() > mostSpellings)
+        return {.whyText = QString("it spells a missing value in over %1 ways").arg(mostSpellings)};
     if (values.isEmpty())
         return evidence;
     evidence.interpretations = interpret(values, hints, quoting);
