@@ -3,7 +3,8 @@ project(Pipewright VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Desktop console for Snowflake Snowpipe")
 
 option(PIPEWRIGHT_TESTS "Build the tests" ON)
-option(PIPEWRIGHT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+set(PIPEWRIGHT_SANITIZE OFF CACHE STRING
+    "ON for AddressSanitizer and UBSan, or thread for ThreadSanitizer")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -32,7 +33,10 @@ if(NOT MSVC)
 endif()
 # Meant for headers, but in a unity batch every source file looks like one.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-if(PIPEWRIGHT_SANITIZE)
+if(PIPEWRIGHT_SANITIZE STREQUAL thread)
+    add_compile_options(-fsanitize=thread -g1 $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+    add_link_options(-fsanitize=thread)
+elseif(PIPEWRIGHT_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
     add_link_options(-fsanitize=address,undefined)
 endif()
@@ -63,5 +67,9 @@ add_subdirectory(installer)
 
 if(PIPEWRIGHT_TESTS)
     enable_testing()
-    add_subdirectory(tests)
+    if(PIPEWRIGHT_SANITIZE STREQUAL thread)
+        add_subdirectory(tests/threads)
+    else()
+        add_subdirectory(tests)
+    endif()
 endif()
