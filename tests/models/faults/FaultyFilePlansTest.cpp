@@ -1,0 +1,90 @@
+#include "tests/models/faults/Matrix.h"
+
+namespace pipewright::test {
+
+class FaultyFilePlansTest : public QObject
+{
+    Q_OBJECT
+
+    static FilePlanner planner(Rig &rig) { return rig.workspace().filePlanner(); }
+
+    static void localFiles(Rig &rig)
+    {
+        rig.local("new/f.csv", Rig::rowOf(11));
+        rig.local("new/g.csv", Rig::rowOf(12));
+    }
+    static UploadDraft draft(Rig &rig) { return {{{rig.scratchPath("local/new")}}}; }
+
+    static Async<Plan> put(Rig &rig)
+    {
+        return planner(rig).put({{named(inboxStage)}, "orders/"}, draft(rig), {});
+    }
+
+    static Async<Plan> uploadAndIngest(Rig &rig)
+    {
+        return planner(rig).ingestLocal(named(ordersPipe), draft(rig), {});
+    }
+
+    /// One name is not staged, which the preview must warn of.
+    static Async<Plan> ingest(Rig &rig)
+    {
+        return planner(rig).ingest(named(ordersPipe), {"missed.csv", "typo.csv"}, {});
+    }
+
+    /// Only a listing tells whether a slash belongs between the pipe's path and the name.
+    static void pipeOnAPrefix(Rig &rig)
+    {
+        rig.addPipe("RAW.SALES.EU", "eu");
+        rig.stage("eu-north.csv", Rig::rowOf(13));
+    }
+
+    static Async<Plan> refresh(Rig &rig)
+    {
+        return rig.workspace().planner().refresh(named(ordersPipe), {}, {});
+    }
+
+    /// More than one part of a result holds.
+    static void moreMissed(Rig &rig)
+    {
+        for (const int id : {21, 22, 23, 24})
+            rig.stage(QString("orders/late/%1.csv").arg(id), Rig::rowOf(id));
+    }
+
+    /// A refresh then doubles rows, and must ask for consent to that.
+    static void replacedPipe(Rig &rig)
+    {
+        rig.server().execute(QString("DROP PIPE ") + ordersPipe);
+        rig.addPipe();
+        rig.advance(3h);
+    }
+
+    const QList<Change> m_operations = {
+        {"upload", put, {}, localFiles},
+        {"upload over SSO", put, {}, localFiles, Rig::Who::Sso},
+        {"upload and ingest", uploadAndIngest, {}, localFiles},
+        {"ingest", ingest},
+        {"ingest by prefix",
+         [](Rig &rig) { return planner(rig).ingest(named("RAW.SALES.EU"), {"-north.csv"}, {}); },
+         {},
+         pipeOnAPrefix},
+        {"refresh", refresh, {}, moreMissed},
+        {"refresh a replaced pipe", refresh, {}, replacedPipe},
+        {"remove", [](Rig &rig) {
+             return planner(rig).remove({{named(inboxStage)}}, {"orders/a.csv", "orders/b.csv"},
+                                        {});
+         }}};
+    std::optional<Matrix> m_matrix;
+
+private slots:
+    void initTestCase() { m_matrix.emplace(4); }
+    void cleanupTestCase() { m_matrix.reset(); }
+
+    void everyPlan_data() { addRowsFor(m_operations); }
+    void everyPlan() { VERIFY_SURVIVES(m_matrix, m_operations); }
+};
+
+PIPEWRIGHT_TEST(FaultyFilePlansTest)
+
+} // namespace pipewright::test
+
+#include "FaultyFilePlansTest.moc"
