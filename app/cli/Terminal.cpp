@@ -7,15 +7,41 @@
 
 #include <array>
 #include <cstdio>
+#include <utility>
 
 #ifdef Q_OS_WIN
 #include <io.h>
+#include <qt_windows.h>
 #else
 #include <unistd.h>
 #endif
 
 namespace pipewright::cli {
 namespace {
+
+#ifdef Q_OS_WIN
+/// A console starts in a legacy code page, and outlives the program.
+struct Utf8Console {
+    Utf8Console() { SetConsoleOutputCP(CP_UTF8); }
+    ~Utf8Console()
+    {
+        std::fflush(stdout);
+        SetConsoleOutputCP(previous);
+    }
+    UINT previous = GetConsoleOutputCP();
+} const utf8Console;
+#endif
+
+bool isTerminal(FILE *stream)
+{
+#ifdef Q_OS_WIN
+    // There, isatty() also takes NUL for a terminal.
+    DWORD mode = 0;
+    return GetConsoleMode(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))), &mode) != 0;
+#else
+    return isatty(fileno(stream)) != 0;
+#endif
+}
 
 void printLines(FILE *stream, const QString &text)
 {
@@ -40,7 +66,7 @@ void printNote(const QString &text)
 void printProgress(const QString &text)
 {
     static qsizetype shown = 0;
-    if (isatty(fileno(stderr)) == 0 || (shown == 0 && text.isEmpty()))
+    if (!isTerminal(stderr) || (shown == 0 && text.isEmpty()))
         return;
     const QString line = onOneLine(text).left(78);
     std::fputs(
@@ -62,7 +88,7 @@ QString onOneLine(const QString &text)
 
 bool hasTerminal()
 {
-    return isatty(fileno(stdin)) != 0;
+    return isTerminal(stdin);
 }
 
 QString ask(const QString &prompt)

@@ -20,3 +20,9 @@ qt_add_resources(pipewright_sandbox sandbox_schema PREFIX /sandbox BASE storage
 
 add_executable(pipewright-sandbox main.cpp)
 target_link_libraries(pipewright-sandbox PRIVATE pipewright_sandbox CLI11::CLI11)
+
+if(WIN32)
+    # The macros of <windows.h> must not reach the rest of a unity batch.
+    set_source_files_properties(http/HttpServer.cpp storage/OwnerOnly.cpp PROPERTIES
+                                SKIP_UNITY_BUILD_INCLUSION ON)
+endif()

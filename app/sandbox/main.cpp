@@ -4,13 +4,19 @@
 #include <QJsonDocument>
 
 #include <CLI/CLI.hpp>
-#include <poll.h>
-#include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <iostream>
+#include <thread>
+
+#ifdef Q_OS_WIN
+#include <io.h>
+#else
+#include <poll.h>
+#include <unistd.h>
+#endif
 
 namespace {
 
@@ -21,11 +27,24 @@ std::atomic<bool> stopRequested = false;
 /// Waits a moment, and says whether to go on.
 bool keepRunning(bool exitWithStdin)
 {
+#ifdef Q_OS_WIN
+    // Windows cannot poll a pipe, so a thread waits on it.
+    static bool watching = false;
+    if (exitWithStdin && !std::exchange(watching, true)) {
+        std::thread([] {
+            for (char ignored = 0; _read(0, &ignored, 1) > 0;) {
+            }
+            stopRequested = true;
+        }).detach();
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+#else
     pollfd input{STDIN_FILENO, POLLIN, 0};
     std::array<char, 256> ignored{};
     if (poll(&input, exitWithStdin ? 1 : 0, 100) > 0
         && read(STDIN_FILENO, ignored.data(), ignored.size()) <= 0)
         return false;
+#endif
     return !stopRequested;
 }
 

@@ -1,6 +1,7 @@
 #include "models/base/Files.h"
 
 #include "models/base/Format.h"
+#include "models/base/WindowsFiles.h"
 
 #include <QDir>
 #include <QFile>
@@ -9,14 +10,25 @@
 namespace pipewright {
 namespace {
 
-constexpr QFileDevice::Permissions ownerOnly = QFile::ReadOwner | QFile::WriteOwner;
-
-Failure cannotWrite(const QFileDevice &file)
+Failure cannotWrite(const QString &path, const QString &reason)
 {
     return fail(Error::Kind::Local,
-                QString("Cannot write %1: %2.")
-                    .arg(QDir::toNativeSeparators(file.fileName()), file.errorString()));
+                QString("Cannot write %1: %2.").arg(QDir::toNativeSeparators(path), reason));
 }
+
+#ifdef Q_OS_WIN
+Result<void> writeWith(decltype(windows::createOwnerOnly) write, const QString &path,
+                       QByteArrayView content)
+{
+    const std::error_code error = write(QDir::toNativeSeparators(path).toStdWString(),
+                                        {content.data(), size_t(content.size())});
+    if (error)
+        return cannotWrite(path, qt_error_string(error.value()).remove(u'.'));
+    return {};
+}
+#else
+constexpr QFileDevice::Permissions ownerOnly = QFile::ReadOwner | QFile::WriteOwner;
+#endif
 
 } // namespace
 
@@ -40,24 +52,32 @@ Result<QByteArray> readFile(const QString &path, qint64 limit, const QString &wh
 
 Result<void> createPrivateFile(const QString &path, QByteArrayView content)
 {
+#ifdef Q_OS_WIN
+    return writeWith(windows::createOwnerOnly, path, content);
+#else
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly | QIODevice::NewOnly, ownerOnly))
-        return cannotWrite(file);
+        return cannotWrite(path, file.errorString());
     if (file.write(content.data(), content.size()) == content.size() && file.flush())
         return {};
-    Failure failure = cannotWrite(file);
+    Failure failure = cannotWrite(path, file.errorString());
     file.remove();
     return failure;
+#endif
 }
 
 Result<void> replacePrivateFile(const QString &path, QByteArrayView content)
 {
     QDir().mkpath(QFileInfo(path).absolutePath());
+#ifdef Q_OS_WIN
+    return writeWith(windows::replaceOwnerOnly, path, content);
+#else
     QSaveFile file(path);
     if (file.open(QIODevice::WriteOnly) && file.setPermissions(ownerOnly)
         && file.write(content.data(), content.size()) == content.size() && file.commit())
         return {};
-    return cannotWrite(file);
+    return cannotWrite(path, file.errorString());
+#endif
 }
 
 QString expandHome(const QString &path)

@@ -1,21 +1,36 @@
 #include "app/sandbox/catalog/NetworkPolicy.h"
 
-#include <arpa/inet.h>
+#include <QRegularExpression>
 
 namespace pipewright::sandbox {
 namespace {
+
+constexpr quint32 loopbackAddress = 0x7f000001;
+
+std::optional<quint32> parseIpv4(const QString &text)
+{
+    static const QRegularExpression dotted(R"(\A(0|[1-9][0-9]{0,2})(\.(?1)){3}\z)");
+    if (!dotted.match(text).hasMatch())
+        return std::nullopt;
+    quint32 address = 0;
+    for (const QString &octet : text.split('.')) {
+        if (octet.toUInt() > 255)
+            return std::nullopt;
+        address = address << 8 | octet.toUInt();
+    }
+    return address;
+}
 
 bool listsLoopback(const Properties &policy, const char *list)
 {
     bool listed = false;
     for (const QString &range : policy.list(list)) {
-        in_addr address{};
+        const std::optional<quint32> address = parseIpv4(range.section('/', 0, 0));
         bool valid = true;
         const uint bits = range.contains('/') ? range.section('/', 1).toUInt(&valid) : 32;
-        if (!valid || bits > 32
-            || inet_pton(AF_INET, qPrintable(range.section('/', 0, 0)), &address) != 1)
+        if (!valid || bits > 32 || !address)
             throw invalidValue(range, list);
-        listed = listed || quint64(ntohl(address.s_addr) ^ INADDR_LOOPBACK) >> (32 - bits) == 0;
+        listed = listed || quint64(*address ^ loopbackAddress) >> (32 - bits) == 0;
     }
     return listed;
 }

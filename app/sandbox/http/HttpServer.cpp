@@ -3,9 +3,14 @@
 #include <QLocale>
 
 #include <httplib.h>
-#include <poll.h>
 
 #include <future>
+
+#ifdef Q_OS_WIN
+#define SHUT_RDWR SD_BOTH
+#else
+#include <poll.h>
+#endif
 
 namespace pipewright::sandbox {
 namespace {
@@ -18,6 +23,17 @@ constexpr qsizetype largestRequest = qsizetype(64) << 20;
 thread_local socket_t currentSocket = INVALID_SOCKET;
 /// Set when part of a request is left unread, which would be taken for the next one.
 thread_local bool outOfStep = false;
+
+#ifdef Q_OS_WIN
+constexpr auto poll = [](pollfd *sockets, ULONG count, int wait) {
+    return WSAPoll(sockets, count, wait);
+};
+constexpr auto close = [](socket_t socket) { return closesocket(socket); };
+/// There, SO_REUSEADDR is what lets two servers share a port.
+constexpr int rebindOption = SO_EXCLUSIVEADDRUSE;
+#else
+constexpr int rebindOption = SO_REUSEADDR;
+#endif
 
 /// With a fixed pool, idle or hung connections would starve new ones.
 class ThreadPerConnection : public httplib::TaskQueue
@@ -145,7 +161,8 @@ public:
         // The default, SO_REUSEPORT, would let two sandboxes share a port.
         set_socket_options([](socket_t socket) {
             const int on = 1;
-            setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+            setsockopt(socket, SOL_SOCKET, rebindOption, reinterpret_cast<const char *>(&on),
+                       sizeof on);
         });
     }
 

@@ -1,5 +1,7 @@
 #include "app/sandbox/storage/FileStore.h"
 
+#include "app/sandbox/storage/OwnerOnly.h"
+
 #include <QCryptographicHash>
 #include <QDir>
 #include <QRegularExpression>
@@ -68,6 +70,20 @@ void collectFiles(const QString &folder, const QString &folderUrl, const QString
         else if (info.isFile())
             files << describe(folderUrl + name, info);
     }
+}
+
+/// Unlike QFile::rename(), replaces a file that is there.
+bool moveOver(QTemporaryFile &draft, const QString &path)
+{
+#ifdef Q_OS_WIN
+    // There, std::rename() moves no open file and replaces none.
+    QFile::remove(path);
+    return draft.rename(path);
+#else
+    return std::rename(QFile::encodeName(draft.fileName()).constData(),
+                       QFile::encodeName(path).constData())
+           == 0;
+#endif
 }
 
 } // namespace
@@ -168,11 +184,8 @@ std::optional<StagedFile> FileStore::adopt(QTemporaryFile &draft, const QString 
 {
     const std::optional<QString> path = localPath(url);
     makeFolder(url);
-    // Unlike QFile's, this rename replaces a file that is there.
     if (!path || !draft.setFileTime(toDateTime(modified), QFileDevice::FileModificationTime)
-        || std::rename(QFile::encodeName(draft.fileName()).constData(),
-                       QFile::encodeName(*path).constData())
-               != 0)
+        || !moveOver(draft, *path))
         return std::nullopt;
     draft.setAutoRemove(false);
     return find(url);
@@ -207,8 +220,7 @@ QByteArray readWhole(const QString &path)
 void writePrivateFile(const QString &path, const QByteArray &content)
 {
     QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly)
-        || !file.setPermissions(QFileDevice::ReadOwner | QFileDevice::WriteOwner)
+    if (!file.open(QIODevice::WriteOnly) || !makeOwnerOnly(file)
         || file.write(content) != content.size() || !file.commit())
         throw fileError("Cannot write", file);
 }

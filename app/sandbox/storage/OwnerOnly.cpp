@@ -1,0 +1,37 @@
+#include "app/sandbox/storage/OwnerOnly.h"
+
+#ifdef Q_OS_WIN
+#include <aclapi.h>
+#include <io.h>
+#endif
+
+namespace pipewright::sandbox {
+
+bool makeOwnerOnly(QFileDevice &file)
+{
+#ifdef Q_OS_WIN
+    // There, setPermissions() sets only the read-only flag.
+    HANDLE handle = ReOpenFile(reinterpret_cast<HANDLE>(_get_osfhandle(file.handle())),
+                               READ_CONTROL | WRITE_DAC,
+                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, 0);
+    if (handle == INVALID_HANDLE_VALUE)
+        return false;
+    std::wstring user = L"CURRENT_USER";
+    EXPLICIT_ACCESS_W grant{};
+    BuildExplicitAccessWithNameW(&grant, user.data(), FILE_ALL_ACCESS, SET_ACCESS, NO_INHERITANCE);
+    PACL list = nullptr;
+    const bool done =
+        SetEntriesInAclW(1, &grant, nullptr, &list) == ERROR_SUCCESS
+        && SetSecurityInfo(handle, SE_FILE_OBJECT,
+                           DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION, nullptr,
+                           nullptr, list, nullptr)
+               == ERROR_SUCCESS;
+    LocalFree(list);
+    CloseHandle(handle);
+    return done;
+#else
+    return file.setPermissions(QFileDevice::ReadOwner | QFileDevice::WriteOwner);
+#endif
+}
+
+} // namespace pipewright::sandbox
