@@ -1,24 +1,44 @@
-install(TARGETS pipewright pipewright-cli pipewright-sandbox)
-install(FILES pipewright.desktop DESTINATION share/applications)
-install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/pipewright.svg
-        DESTINATION share/icons/hicolor/scalable/apps)
-file(READ ${PROJECT_SOURCE_DIR}/LICENSE licence)
-configure_file(copyright.in copyright @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/copyright DESTINATION share/doc/pipewright)
-install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/LICENSE
-        DESTINATION share/doc/pipewright RENAME copyright.icons)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/pipewright)
+# The project has no domain yet. Package formats demand these, so they default to reserved names.
+set(PIPEWRIGHT_APP_ID org.example.pipewright CACHE STRING "AppStream and macOS bundle identifier")
+set(PIPEWRIGHT_HOMEPAGE https://example.org/pipewright CACHE STRING "Homepage in the packages")
+set(PIPEWRIGHT_CONTACT pipewright@example.org CACHE STRING "Maintainer's address in the packages")
+set(PIPEWRIGHT_BUNDLED_LICENCES "" CACHE PATH
+    "Windows and macOS: a folder with the licences of the libraries that the package carries")
 
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_NAME pipewright)
-set(CPACK_PACKAGE_CONTACT "The Pipewright authors")
+set(programs pipewright pipewright-cli pipewright-sandbox)
+set(authors "The Pipewright authors")
+file(READ ${PROJECT_SOURCE_DIR}/LICENSE own_licence)
+file(READ ${PROJECT_SOURCE_DIR}/resources/icons/LICENSE icon_licence)
+file(READ licences/terms terms)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS licences/terms
+             ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/resources/icons/LICENSE)
+
+set(CPACK_PACKAGE_VENDOR ${authors})
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
-set(CPACK_PACKAGE_DESCRIPTION
-    "Shows every pipe, and why one is not loading. Creates, feeds, pauses and\nrefreshes pipes. Includes a command line and a local sandbox server.")
 set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION database)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Qt loads these at run time, so dpkg-shlibdeps cannot see them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6sql6-sqlite, ca-certificates")
+set(CPACK_VERBATIM_VARIABLES ON)
+
+# For the packages that carry Qt, on systems that have no copy of the GPL to point to.
+function(install_documents destination)
+    file(READ licences/GPL-3 gpl)
+    set(licence ${CMAKE_CURRENT_BINARY_DIR}/LICENSE.txt)
+    file(WRITE ${licence} "${terms}\n${own_licence}\n${icon_licence}\n${gpl}")
+    set(CPACK_RESOURCE_FILE_LICENSE ${licence} PARENT_SCOPE)
+    install(FILES ${licence} DESTINATION ${destination})
+    install(FILES licences/LGPL-3 DESTINATION ${destination}/licences)
+    if(PIPEWRIGHT_BUNDLED_LICENCES)
+        install(DIRECTORY ${PIPEWRIGHT_BUNDLED_LICENCES}/ DESTINATION ${destination}/licences)
+    endif()
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${destination})
+endfunction()
+
+if(WIN32)
+    include(windows/package.cmake)
+elseif(APPLE)
+    include(macos/package.cmake)
+elseif(PIPEWRIGHT_SANITIZE)
+    return() # never shipped, and slow to write its manuals
+else()
+    include(linux/package.cmake)
+endif()
 include(CPack)

@@ -1,0 +1,28 @@
+# Written for the GCC and Qt of MSYS2's UCRT64 environment.
+configure_file(windows/program.rc.in program.rc @ONLY)
+# windres cannot take the quoted definitions that the C++ sources get.
+set_directory_properties(PROPERTIES COMPILE_DEFINITIONS "" COMPILE_OPTIONS "")
+add_library(pipewright_windows_resources OBJECT ${CMAKE_CURRENT_BINARY_DIR}/program.rc)
+set_target_properties(pipewright_windows_resources PROPERTIES AUTOMOC OFF LINKER_LANGUAGE CXX)
+foreach(program IN LISTS programs)
+    target_sources(${program} PRIVATE $<TARGET_OBJECTS:pipewright_windows_resources>)
+endforeach()
+set_target_properties(pipewright PROPERTIES WIN32_EXECUTABLE ON)
+
+install(TARGETS ${programs} DESTINATION bin)
+install_documents(.)
+install(CODE "set(windeployqt [[$<TARGET_FILE:Qt6::windeployqt>]])
+              set(libraries [[$<TARGET_FILE_DIR:Qt6::Core>]])
+              set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])")
+install(SCRIPT windows/deploy.cmake)
+
+set(CPACK_GENERATOR NSIS)
+set(CPACK_PACKAGE_FILE_NAME pipewright-${PROJECT_VERSION}-windows-x64)
+set(CPACK_PACKAGE_INSTALL_DIRECTORY Pipewright)
+set(CPACK_PACKAGE_EXECUTABLES pipewright Pipewright)
+set(CPACK_NSIS_MUI_ICON ${CMAKE_CURRENT_SOURCE_DIR}/icons/pipewright.ico)
+set(CPACK_NSIS_INSTALLED_ICON_NAME [[bin\pipewright.exe]])
+set(CPACK_NSIS_ENABLE_UNINSTALL_BEFORE_INSTALL ON)
+set(CPACK_NSIS_MANIFEST_DPI_AWARE ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/sign.cmake)
+set(CPACK_POST_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/sign.cmake)
