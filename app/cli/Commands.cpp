@@ -36,4 +36,9 @@ CLI::Option *addTexts(CLI::App &parser, const std::string &name, QStringList &in
     return option->get_positional() ? option->expected(1, -1)->allow_extra_args() : option;
 }
 
+void addAllowDuplicates(CLI::App &parser, bool &into)
+{
+    parser.add_flag("--allow-duplicates", into, "Go on although rows may load twice");
+}
+
 } // namespace pipewright::cli

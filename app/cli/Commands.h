@@ -48,11 +48,14 @@ CLI::Option *addText(CLI::App &parser, const std::string &name, QString &into,
 CLI::Option *addTexts(CLI::App &parser, const std::string &name, QStringList &into,
                       const std::string &help);
 
+void addAllowDuplicates(CLI::App &parser, bool &into);
+
 void addConnectionCommands(Commands &commands);
 void addPipeCommands(Commands &commands);
 void addRepairCommands(Commands &commands, CLI::App &group);
 void addDoctorCommand(Commands &commands);
 void addStageCommands(Commands &commands);
+void addObjectCommands(Commands &commands);
 void addIngestCommand(Commands &commands);
 void addHistoryCommand(Commands &commands);
 void addUsageCommand(Commands &commands);

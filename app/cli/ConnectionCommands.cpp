@@ -99,9 +99,7 @@ Exit setChoices(Invocation &invocation, const SetArguments &arguments)
         && arguments.warehouse.isEmpty())
         stopForUsage("Say what to set: --safety, --colour, --role or --warehouse.");
     const auto chosen = [](const QStringList &typed, const Identifier &old) {
-        if (typed.isEmpty())
-            return old;
-        return typed.last().isEmpty() ? Identifier() : argument(Identifier::parse(typed.last()));
+        return typed.isEmpty() ? old : identifierArgument(typed.last());
     };
     Profile profile = connectionNamed(invocation, arguments.name);
     profile.safety = safetyFromWord(arguments.safety).value_or(profile.safety);

@@ -1,5 +1,6 @@
 #include "app/cli/FeedSteering.h"
 #include "app/cli/Listing.h"
+#include "app/cli/Plans.h"
 #include "app/cli/SampleReading.h"
 #include "models/feeds/HandoutFiles.h"
 
@@ -17,11 +18,6 @@ struct FeedArguments {
     bool isTransient = false, matchesByName = false, keepsRecord = false, omitsFileColumns = false;
     Steering steering;
 };
-
-ObjectName feedPipe(Invocation &invocation, const FeedArguments &arguments)
-{
-    return argument(ObjectName::parse(arguments.pipe, invocation.workspace().profile().home));
-}
 
 void addNamesTo(FeedDraft &draft, const FeedArguments &arguments)
 {
@@ -89,7 +85,7 @@ Exit createFeed(Invocation &invocation, const FeedArguments &arguments)
 {
     if (arguments.sample.file.isEmpty() && arguments.from.isEmpty())
         stopForUsage("Give --sample, or --from with --format.");
-    FeedDraft draft = draftFor(feedPipe(invocation, arguments));
+    FeedDraft draft = draftFor(invocation.newName(arguments.pipe));
     addNamesTo(draft, arguments);
     Sample sample;
     Proposal proposal;
@@ -135,17 +131,53 @@ Exit createFeed(Invocation &invocation, const FeedArguments &arguments)
                         "Go on with “feed resume”, or choose another name.")
                        .value()};
     if (invocation.options().dryRun)
-        return previewFeed(invocation, facts);
-    must(planner.save(draft, {}));
-    return steerFeed(invocation, draft.pipe, arguments.steering);
+        return previewFeed(invocation, facts, arguments.steering);
+    return steerFeed(invocation, must(planner.keep(facts)), arguments.steering);
+}
+
+FeedFacts savedFeed(Invocation &invocation, const QString &pipe)
+{
+    return must(invocation.workspace().feedPlanner().check(invocation.newName(pipe), {}));
 }
 
 Exit resumeFeed(Invocation &invocation, const FeedArguments &arguments)
 {
-    const ObjectName pipe = feedPipe(invocation, arguments);
-    return invocation.options().dryRun
-               ? previewFeed(invocation, must(invocation.workspace().feedPlanner().check(pipe, {})))
-               : steerFeed(invocation, pipe, arguments.steering);
+    const FeedFacts facts = savedFeed(invocation, arguments.pipe);
+    return invocation.options().dryRun ? previewFeed(invocation, facts, arguments.steering)
+                                       : steerFeed(invocation, facts, arguments.steering);
+}
+
+struct MoveArguments {
+    QString pipe, move;
+    bool allowDuplicates = false;
+};
+
+Exit makeMove(Invocation &invocation, const MoveArguments &arguments)
+{
+    const FeedMove move = *feedMoves.find(arguments.move);
+    const FeedFacts facts = savedFeed(invocation, arguments.pipe);
+    if (!offers(checklist(facts), move))
+        throw Stop{
+            fail(Error::Kind::Invalid,
+                 QString("The feed's checklist does not offer “%1” now.").arg(arguments.move),
+                 "“feed resume --dry-run” shows how it stands.")
+                .value()};
+    const FeedPlanner planner = invocation.workspace().feedPlanner();
+    const Plan plan = must(invocation.options().dryRun ? planner.planFor(facts, move, {})
+                                                       : planner.planAndNote(facts, move, {}));
+    return runAndReport(invocation, plan, arguments.allowDuplicates);
+}
+
+void addMoveCommand(Commands &commands, CLI::App &group)
+{
+    std::vector<std::string> moves;
+    for (int move = 0; move < int(FeedMove::Backfill); ++move)
+        moves.push_back(feedMoves.of(FeedMove(move)).toStdString());
+    auto [parser, arguments] =
+        commands.add(group, "step", "Run one plan of a saved feed's checklist", makeMove);
+    addText(parser, "PIPE", arguments.pipe, "The pipe")->required();
+    addText(parser, "MOVE", arguments.move, "What to do")->check(CLI::IsMember(moves))->required();
+    addAllowDuplicates(parser, arguments.allowDuplicates);
 }
 
 Exit listFeeds(Invocation &invocation, const NoArguments & /*arguments*/)
@@ -164,7 +196,7 @@ Exit listFeeds(Invocation &invocation, const NoArguments & /*arguments*/)
 Exit forgetFeed(Invocation &invocation, const FeedArguments &arguments)
 {
     const FeedStore store = invocation.workspace().feedPlanner().store();
-    const ObjectName pipe = feedPipe(invocation, arguments);
+    const ObjectName pipe = invocation.newName(arguments.pipe);
     if (!must(store.find(pipe)))
         throw Stop{invalid(QString("No feed for %1 is saved.").arg(pipe.sql())).value()};
     if (!invocation.options().dryRun)
@@ -273,6 +305,7 @@ void addFeedCommands(Commands &commands)
             "Prove it by loading the sample as a test file; exits 1 until that has loaded");
     }
     addCreateOptions(create.first, create.second);
+    addMoveCommand(commands, group);
     commands.add(group, "list", "List the feeds that are saved on this computer", listFeeds);
     const auto forget =
         commands.add(group, "forget", "Forget a saved feed; what it created stays", forgetFeed);

@@ -69,10 +69,10 @@ QJsonArray checklistJson(const QList<FeedHop> &hops)
 
 } // namespace
 
-Exit steerFeed(Invocation &invocation, const ObjectName &pipe, const Steering &steering)
+Exit steerFeed(Invocation &invocation, FeedFacts facts, const Steering &steering)
 {
     const FeedPlanner planner = invocation.workspace().feedPlanner();
-    FeedFacts facts = must(planner.check(pipe, {}));
+    const ObjectName pipe = facts.draft().pipe;
     if (steering.sendsTest && std::ranges::any_of(checklist(facts), [](const FeedHop &hop) {
             return hop.moves.contains(FeedMove::TestAgain)
                    && !hop.moves.contains(FeedMove::Truncate);
@@ -84,7 +84,7 @@ Exit steerFeed(Invocation &invocation, const ObjectName &pipe, const Steering &s
     QList<FeedMove> made;
     for (std::optional<FeedMove> move;
          all.state == Plan::State::Done && (move = nextMove(facts, steering, made));) {
-        const Plan ended = approveAndRun(invocation, must(planner.plan(pipe, *move, {})));
+        const Plan ended = approveAndRun(invocation, must(planner.planAndNote(facts, *move, {})));
         if (move == FeedMove::SendTestFile)
             followToEnd(invocation.workspace(), ended, {.wanted = true});
         made << *move;
@@ -121,14 +121,13 @@ Exit steerFeed(Invocation &invocation, const ObjectName &pipe, const Steering &s
     return isInDoubt || (steering.sendsTest && !facts.feed.provenRows) ? Exit::NotDone : Exit::Done;
 }
 
-Exit previewFeed(Invocation &invocation, const FeedFacts &facts)
+Exit previewFeed(Invocation &invocation, const FeedFacts &facts, const Steering &steering)
 {
     Plan plan{.title = "Set up feed " + facts.draft().pipe.sql()};
-    if (!facts.pipe)
-        plan = must(invocation.workspace().feedPlanner().planFor(
-            facts,
-            facts.draft().mapping.columns.isEmpty() ? FeedMove::Prepare : FeedMove::CreatePipe,
-            {}));
+    const FeedMove setup =
+        facts.draft().mapping.columns.isEmpty() ? FeedMove::Prepare : FeedMove::CreatePipe;
+    if (const std::optional<FeedMove> move = facts.pipe ? nextMove(facts, steering, {}) : setup)
+        plan = must(invocation.workspace().feedPlanner().planFor(facts, *move, {}));
     if (facts.draft().isExternal() && !facts.pipe)
         plan.warnings << "A real run stops wherever it is the cloud admin's move.";
     return reportPlan(invocation, plan, {{"checklist", checklistJson(checklist(facts))}});

@@ -12,9 +12,9 @@ struct Steering {
 };
 
 /// Runs the saved feed's plans for as long as it is our move, then prints them and the checklist.
-Exit steerFeed(Invocation &invocation, const ObjectName &pipe, const Steering &steering);
+Exit steerFeed(Invocation &invocation, FeedFacts facts, const Steering &steering);
 
-/// For --dry-run: all that is left, as one plan.
-Exit previewFeed(Invocation &invocation, const FeedFacts &facts);
+/// For --dry-run: all that is left up to the pipe, as one plan; after that, the next plan.
+Exit previewFeed(Invocation &invocation, const FeedFacts &facts, const Steering &steering);
 
 } // namespace pipewright::cli

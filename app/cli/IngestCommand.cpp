@@ -74,8 +74,7 @@ void addIngestCommand(Commands &commands)
         ->type_name("LIST")
         ->excludes(local);
     addWaitOptions(parser, arguments.waiting);
-    parser.add_flag("--allow-duplicates", arguments.allowDuplicates,
-                    "Go on although rows may load twice");
+    addAllowDuplicates(parser, arguments.allowDuplicates);
 }
 
 } // namespace pipewright::cli

@@ -2,6 +2,7 @@
 
 #include "models/workspace/NameLookup.h"
 
+#include <QDir>
 #include <QProcess>
 
 namespace pipewright::cli {
@@ -19,6 +20,11 @@ void stopForUsage(const QString &message)
     throw Stop{invalid(message).value(), Exit::Usage};
 }
 
+Identifier identifierArgument(const QString &typed)
+{
+    return typed.isEmpty() ? Identifier() : argument(Identifier::parse(typed));
+}
+
 Since timeArgument(const QString &typed)
 {
     if (const Result<Duration> span = parseDuration(typed))
@@ -32,7 +38,13 @@ Since timeArgument(const QString &typed)
 
 Profile Invocation::profile() const
 {
-    return must(QCoro::waitFor(m_services.profiles.list()).find(m_options.connection));
+    if (m_options.connectionFile.isEmpty())
+        return must(QCoro::waitFor(m_services.profiles.list()).find(m_options.connection));
+    const QFileInfo file(m_options.connectionFile);
+    const Profile wanted{
+        .name = m_options.connection,
+        .source = {.file = QDir(file.absoluteDir().canonicalPath()).filePath(file.fileName())}};
+    return must(m_services.profiles.reread(wanted));
 }
 
 Workspace &Invocation::workspace()
@@ -89,6 +101,21 @@ QList<ObjectName> Invocation::pipesNamed(const QStringList &typed)
     for (const QString &name : typed)
         argument(splitName(name));
     return must(findPipes(account(), workspace().profile().home, typed));
+}
+
+ObjectName Invocation::newName(const QString &typed)
+{
+    return argument(ObjectName::parse(typed, workspace().profile().home));
+}
+
+SharedSecret Invocation::secret(const char *variable, const QString &prompt, bool twice) const
+{
+    SharedSecret given = shareSecret(m_options.dryRun ? "unused" : qEnvironmentVariable(variable));
+    if (!given && hasTerminal())
+        given = shareSecret(askSecret(prompt + ": ", twice));
+    if (!given)
+        stopForUsage(QString("%1: give it at a terminal, or in %2.").arg(prompt, variable));
+    return given;
 }
 
 } // namespace pipewright::cli

@@ -40,11 +40,15 @@ template <typename T> T argument(Result<T> parsed)
     return must(std::move(parsed), Exit::Usage);
 }
 
+/// Empty if nothing was typed.
+Identifier identifierArgument(const QString &typed);
+
 /// A time, or a span that counts back from now.
 Since timeArgument(const QString &typed);
 
 struct Options {
     QString connection;
+    QString connectionFile;
     bool json = false;
     bool dryRun = false;
     bool yes = false;
@@ -64,6 +68,11 @@ public:
 
     QList<ObjectName> pipesNamed(const QStringList &typed);
     ObjectName pipeNamed(const QString &typed) { return pipesNamed({typed}).first(); }
+    /// Not looked up: only the connection's own database and schema complete it.
+    ObjectName newName(const QString &typed);
+
+    /// From the environment variable, or else the terminal. A dry run needs none.
+    SharedSecret secret(const char *variable, const QString &prompt, bool twice = false) const;
 
 private:
     Options m_options;

@@ -47,7 +47,7 @@ Exit generateKey(Invocation &invocation, const GenerateArguments &arguments)
 }
 
 struct KeyFileArguments {
-    QString file, user;
+    QString file, user, base64;
 };
 
 PublicKey publicKeyIn(const QString &file)
@@ -61,6 +61,12 @@ PublicKey publicKeyIn(const QString &file)
     return must(key);
 }
 
+PublicKey publicKeyFrom(const QString &base64)
+{
+    const QByteArray pem = PublicKey{QByteArray::fromBase64(base64.toLatin1())}.pem();
+    return argument(PublicKey::fromPem(Secret(QString::fromLatin1(pem))));
+}
+
 Exit inspectKey(Invocation &invocation, const KeyFileArguments &arguments)
 {
     printObject(keyJson(publicKeyIn(arguments.file)), {"fingerprint", "bits", "publicKey"},
@@ -70,16 +76,34 @@ Exit inspectKey(Invocation &invocation, const KeyFileArguments &arguments)
 
 Exit registerKey(Invocation &invocation, const KeyFileArguments &arguments)
 {
-    const Identifier user =
-        arguments.user.isEmpty() ? Identifier() : argument(Identifier::parse(arguments.user));
-    const PublicKey key = publicKeyIn(arguments.file);
+    const Identifier user = identifierArgument(arguments.user);
+    if (arguments.file.isEmpty() && arguments.base64.isEmpty())
+        stopForUsage("Name a key's file, or give --public-key.");
+    const PublicKey key =
+        arguments.base64.isEmpty() ? publicKeyIn(arguments.file) : publicKeyFrom(arguments.base64);
     const Plan plan = must(invocation.workspace().accessPlanner().registerKey(key, user, {}));
     return reportPlan(invocation, approveAndRun(invocation, plan), keyJson(key));
 }
 
-Exit rotateKey(Invocation &invocation, const KeyDraft &draft)
+struct NewKeyArguments {
+    KeyDraft key;
+    bool hasNewPassphrase = false;
+
+    KeyDraft draft(const Invocation &invocation) const
+    {
+        KeyDraft whole = key;
+        // Not PRIVATE_KEY_PASSPHRASE, which opens the connection's own key.
+        if (hasNewPassphrase)
+            whole.passphrase =
+                invocation.secret("PIPEWRIGHT_NEW_PASSPHRASE", "Passphrase for the new key", true);
+        return whole;
+    }
+};
+
+Exit rotateKey(Invocation &invocation, const NewKeyArguments &arguments)
 {
-    const Plan plan = must(invocation.workspace().accessPlanner().rotateKey(draft, {}));
+    const Plan plan =
+        must(invocation.workspace().accessPlanner().rotateKey(arguments.draft(invocation), {}));
     const SaveKey &saved = *keySavedBy(plan);
     QJsonObject object = keyJson(saved.key->publicKey());
     object.insert("privateFile", privateKeyFileIn(saved.folder));
@@ -102,6 +126,55 @@ void addBits(CLI::App &parser, int &bits)
         ->check(CLI::IsMember({2048, 3072, 4096}));
 }
 
+struct GrantArguments {
+    QString user, role;
+    QStringList pipes;
+    bool monitors = false;
+    NewKeyArguments loader{.hasNewPassphrase = true};
+
+    GrantDraft draft(Invocation &invocation) const
+    {
+        return {identifierArgument(role), invocation.pipesNamed(pipes),
+                monitors ? PipeAccess::Monitor : PipeAccess::Ingest};
+    }
+};
+
+Exit grantAccess(Invocation &invocation, const GrantArguments &arguments)
+{
+    return runAndReport(invocation, must(invocation.workspace().accessPlanner().grantAccess(
+                                        arguments.draft(invocation))));
+}
+
+Exit createLoader(Invocation &invocation, const GrantArguments &arguments)
+{
+    return runAndReport(invocation,
+                        must(invocation.workspace().accessPlanner().newLoader(
+                            identifierArgument(arguments.user), arguments.draft(invocation),
+                            arguments.loader.draft(invocation))));
+}
+
+void addGrantCommands(Commands &commands, CLI::App &group)
+{
+    auto [grant, granted] = commands.add(
+        group, "grant", "Let a role ingest through pipes, or monitor them", grantAccess);
+    addTexts(grant, "PIPE", granted.pipes, "One or more pipes")->required();
+    addText(grant, "--role", granted.role, "A role that exists")->required();
+    grant.add_flag("--monitor", granted.monitors, "Only let it monitor");
+
+    auto [loader, made] = commands.add(
+        group, "loader", "Create a service user, its role and its key, to ingest through pipes",
+        createLoader);
+    addTexts(loader, "PIPE", made.pipes, "One or more pipes")->required();
+    addText(loader, "--user", made.user, "The new user")->required();
+    addText(loader, "--role", made.role, "Its new role")->required();
+    addText(loader, "--out", made.loader.key.folder, "The key's folder")
+        ->type_name("DIR")
+        ->required();
+    addBits(loader, made.loader.key.bits);
+    loader.add_flag("!--no-passphrase", made.loader.hasNewPassphrase,
+                    "Otherwise it asks, or reads PIPEWRIGHT_NEW_PASSPHRASE");
+}
+
 } // namespace
 
 void addKeyCommands(Commands &commands)
@@ -120,20 +193,26 @@ void addKeyCommands(Commands &commands)
 
     auto [enrol, enrolled] =
         commands.add(group, "register", "Put a key in the user's free slot", registerKey);
-    addText(enrol, "FILE", enrolled.file, "A public or private key")->required();
+    CLI::Option *file = addText(enrol, "FILE", enrolled.file, "A public or private key");
+    addText(enrol, "--public-key", enrolled.base64, "In place of FILE, as key inspect prints it")
+        ->excludes(file);
     addText(enrol, "--user", enrolled.user, "Another user than the one signed in");
 
     auto [rotate, next] =
         commands.add(group, "rotate",
                      "Register a new key, prove it, and switch the connection to it", rotateKey);
-    addText(rotate, "--out", next.folder, "The folder (a dated one beside the current key)")
+    addText(rotate, "--out", next.key.folder, "The folder (a dated one beside the current key)")
         ->type_name("DIR");
-    addBits(rotate, next.bits);
+    addBits(rotate, next.key.bits);
+    rotate.add_flag("--new-passphrase", next.hasNewPassphrase,
+                    "Asks for another than the old key's, or reads PIPEWRIGHT_NEW_PASSPHRASE");
 
     auto [retire, fingerprint] =
         commands.add(group, "retire", "Remove a key that no connection uses", retireKey);
     addText(retire, "FINGERPRINT,--fingerprint", fingerprint,
             "The key (the one that the last rotation replaced)");
+
+    addGrantCommands(commands, group);
 }
 
 } // namespace pipewright::cli

@@ -74,15 +74,14 @@ CopyDraft copyDraftOf(const CreateArguments &arguments, const SchemaName &schema
 Exit createPipe(Invocation &invocation, const CreateArguments &arguments)
 {
     Workspace &workspace = invocation.workspace();
-    PipeDraft draft{.name = argument(ObjectName::parse(arguments.pipe, workspace.profile().home)),
+    PipeDraft draft{.name = invocation.newName(arguments.pipe),
                     .copy = WrittenCopy{arguments.copy},
                     .autoIngest = arguments.autoIngest,
                     .snsTopic = arguments.snsTopic,
                     .comment = arguments.comment};
     if (arguments.copy.isEmpty())
         draft.copy = copyDraftOf(arguments, draft.name.schemaName());
-    if (!arguments.integration.isEmpty())
-        draft.notificationIntegration = argument(Identifier::parse(arguments.integration));
+    draft.notificationIntegration = identifierArgument(arguments.integration);
     const Plan plan = approveAndRun(invocation, must(workspace.planner().createPipe(draft, {})));
     if (plan.state == Plan::State::Done && !invocation.options().json)
         printNote("A new pipe takes no file that is already staged. pipe repair loads those.");
@@ -119,14 +118,52 @@ template <bool Paused> Exit setPaused(Invocation &invocation, const PipeNames &n
 {
     const QList<ObjectName> pipes = invocation.pipesNamed(names.pipes);
     const Plan plan = must(invocation.workspace().planner().setPaused(pipes, Paused));
-    return reportPlan(invocation, approveAndRun(invocation, plan));
+    return runAndReport(invocation, plan);
 }
 
 Exit dropPipes(Invocation &invocation, const PipeNames &names)
 {
     const QList<ObjectName> pipes = invocation.pipesNamed(names.pipes);
     const Plan plan = must(invocation.workspace().planner().drop(pipes, {}));
-    return reportPlan(invocation, approveAndRun(invocation, plan));
+    return runAndReport(invocation, plan);
+}
+
+struct SettingArguments {
+    QString pipe, value;
+    QStringList pipes;
+};
+
+Exit commentOnPipe(Invocation &invocation, const SettingArguments &arguments)
+{
+    return runAndReport(invocation, must(invocation.workspace().planner().comment(
+                                        invocation.pipeNamed(arguments.pipe), arguments.value)));
+}
+
+Exit sendErrors(Invocation &invocation, const SettingArguments &arguments)
+{
+    const Identifier integration = identifierArgument(arguments.value);
+    QList<Pipe> pipes;
+    for (const ObjectName &name : invocation.pipesNamed(arguments.pipes))
+        pipes << must(invocation.account().pipe(name, {}));
+    return runAndReport(
+        invocation, must(invocation.workspace().planner().setErrorIntegration(pipes, integration)));
+}
+
+void addSettingCommands(Commands &commands, CLI::App &group)
+{
+    auto [comment, commented] =
+        commands.add(group, "comment", "Set or remove a pipe's comment", commentOnPipe);
+    addText(comment, "PIPE", commented.pipe, "The pipe")->required();
+    CLI::App &text = *comment.add_option_group("Comment")->require_option(1);
+    addText(text, "--text", commented.value, "The new comment");
+    text.add_flag("--remove", "Leave it with none");
+
+    auto [notify, notified] =
+        commands.add(group, "notify", "Set or unset the error integration of pipes", sendErrors);
+    addTexts(notify, "PIPE", notified.pipes, "One or more pipes")->required();
+    CLI::App &target = *notify.add_option_group("Errors")->require_option(1);
+    addText(target, "--integration", notified.value, "An outbound notification integration");
+    target.add_flag("--off", "Send them nowhere");
 }
 
 struct RefreshArguments {
@@ -145,7 +182,7 @@ Exit refreshPipe(Invocation &invocation, const RefreshArguments &arguments)
     if (after)
         scope.modifiedAfter = startOf(*after, workspace.now());
     const Plan plan = must(workspace.planner().refresh(pipe, scope, {}));
-    return reportPlan(invocation, approveAndRun(invocation, plan, arguments.allowDuplicates));
+    return runAndReport(invocation, plan, arguments.allowDuplicates);
 }
 
 } // namespace
@@ -155,6 +192,7 @@ void addPipeCommands(Commands &commands)
     CLI::App &group = commands.group("pipe", "List and change pipes");
     commands.add(group, "list", "List every pipe that the role sees, with its state", listPipes);
     addCreateCommand(commands, group);
+    addSettingCommands(commands, group);
     addRepairCommands(commands, group);
     for (auto [parser, names] :
          {commands.add(group, "pause", "Pause pipes; their files queue", setPaused<true>),
@@ -167,8 +205,7 @@ void addPipeCommands(Commands &commands)
     addText(parser, "PIPE", arguments.pipe, "The pipe")->required();
     addText(parser, "--prefix", arguments.prefix, "Only paths that start so, after the pipe's own");
     addText(parser, "--modified-after", arguments.modifiedAfter, "ISO 8601, or a span such as 2d");
-    parser.add_flag("--allow-duplicates", arguments.allowDuplicates,
-                    "Go on although rows may load twice");
+    addAllowDuplicates(parser, arguments.allowDuplicates);
 }
 
 } // namespace pipewright::cli

@@ -44,6 +44,16 @@ Exit resumePlan(Invocation &invocation, const ResumeArguments &arguments)
     return exit;
 }
 
+Exit retryPlan(Invocation &invocation, const ResumeArguments &arguments)
+{
+    Workspace &workspace = invocation.workspace();
+    const Plan ended = must(workspace.findPlan(arguments.id));
+    if (ended.state == Plan::State::Running)
+        throw Stop{invalid("This plan is still running.").value()};
+    return runAndReport(invocation, must(workspace.filePlanner().retry(ended, {})),
+                        arguments.allowDuplicates);
+}
+
 Exit abandonPlan(Invocation &invocation, const QString &id)
 {
     Workspace &workspace = invocation.workspace();
@@ -66,8 +76,12 @@ void addPlanCommands(Commands &commands)
         group, "resume", "Run the steps that are left, and follow the files", resumePlan);
     addText(resume, "ID", arguments.id, "From plan list")->required();
     addWaitOptions(resume, arguments.waiting);
-    resume.add_flag("--allow-duplicates", arguments.allowDuplicates,
-                    "Go on although rows may load twice");
+    addAllowDuplicates(resume, arguments.allowDuplicates);
+
+    auto [retry, retried] = commands.add(
+        group, "retry", "Make a new plan for those of its files that did not go", retryPlan);
+    addText(retry, "ID", retried.id, "From plan list")->required();
+    addAllowDuplicates(retry, retried.allowDuplicates);
 
     auto [abandon, id] = commands.add(
         group, "abandon", "Give up on its remaining steps and unresolved files", abandonPlan);

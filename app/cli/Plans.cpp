@@ -118,4 +118,13 @@ Exit reportPlan(Invocation &invocation, const Plan &plan, const QJsonObject &mor
     return isWell ? Exit::Done : Exit::NotDone;
 }
 
+Exit runAndReport(Invocation &invocation, const Plan &plan, bool allowDuplicates)
+{
+    const Plan ended = approveAndRun(invocation, plan, allowDuplicates);
+    const Exit exit = reportPlan(invocation, ended);
+    return invocation.options().dryRun || FileGroup::allOf(ended).isEmpty()
+               ? exit
+               : followToEnd(invocation.workspace(), ended, {});
+}
+
 } // namespace pipewright::cli

@@ -150,8 +150,7 @@ void addRepairCommands(Commands &commands, CLI::App &group)
     addTexts(repairParser, "--file", repairArguments.files,
              "Load this file instead; may be repeated")
         ->type_name("PATH");
-    repairParser.add_flag("--allow-duplicates", repairArguments.allowDuplicates,
-                          "Go on although rows may load twice");
+    addAllowDuplicates(repairParser, repairArguments.allowDuplicates);
 
     const auto recreate = commands.add(
         group, "recreate", "Replace pipes, and catch up without doubling rows", recreatePipes);

@@ -3,9 +3,17 @@
 #include "app/cli/Listing.h"
 #include "app/cli/Plans.h"
 #include "models/workspace/NameLookup.h"
+#include "models/workspace/PipeListing.h"
+
+#include <QJsonDocument>
 
 namespace pipewright::cli {
 namespace {
+
+StageLocation stageNamed(Invocation &invocation, const QString &typed)
+{
+    return must(findStage(invocation.account(), invocation.workspace().profile().home, typed));
+}
 
 Exit listStages(Invocation &invocation, const NoArguments &)
 {
@@ -30,8 +38,7 @@ struct FilesArguments {
 
 Exit listFiles(Invocation &invocation, const FilesArguments &arguments)
 {
-    const StageLocation location = must(
-        findStage(invocation.account(), invocation.workspace().profile().home, arguments.location));
+    const StageLocation location = stageNamed(invocation, arguments.location);
     QJsonArray list;
     const auto add = [&](const QList<StagedFile> &files) {
         for (const StagedFile &file : files)
@@ -51,14 +58,113 @@ struct PutArguments {
 
 Exit putFiles(Invocation &invocation, const PutArguments &arguments)
 {
-    Workspace &workspace = invocation.workspace();
-    const StageLocation location =
-        must(findStage(workspace.account(), workspace.profile().home, arguments.location));
-    const Plan plan = approveAndRun(
-        invocation, must(workspace.filePlanner().put({location.stage.name, location.path},
-                                                     arguments.local.draft(), {})));
-    const Exit exit = reportPlan(invocation, plan);
-    return invocation.options().dryRun ? exit : followToEnd(workspace, plan, {});
+    const StageLocation location = stageNamed(invocation, arguments.location);
+    return runAndReport(invocation,
+                        must(invocation.workspace().filePlanner().put(
+                            {location.stage.name, location.path}, arguments.local.draft(), {})));
+}
+
+struct StageArguments {
+    QString stage, url, integration, format, formatOptions, comment;
+    QStringList files;
+    bool usesAwsKeys = false, usesSasToken = false;
+};
+
+StageAccess accessOf(const Invocation &invocation, const StageArguments &arguments)
+{
+    if (arguments.usesAwsKeys)
+        return AwsKeys{invocation.secret("PIPEWRIGHT_AWS_KEY_ID", "AWS key id"),
+                       invocation.secret("PIPEWRIGHT_AWS_SECRET_KEY", "AWS secret key")};
+    if (arguments.usesSasToken)
+        return AzureSasToken{invocation.secret("PIPEWRIGHT_SAS_TOKEN", "SAS token")};
+    if (arguments.integration.isEmpty())
+        return {};
+    return StorageIntegration{identifierArgument(arguments.integration)};
+}
+
+FormatOptions formatArgument(const QString &typed)
+{
+    const QJsonObject json = QJsonDocument::fromJson(typed.toUtf8()).object();
+    const Result<FormatOptions> options = formatOptionsFromJson(json);
+    // Or an option that is misspelt would be dropped without a word.
+    if (!options || toJson(*options) != json)
+        stopForUsage(
+            "--format-options takes a JSON object as “feed infer --json” prints for “format”, with no option at its default.");
+    return *options;
+}
+
+Exit createStage(Invocation &invocation, const StageArguments &arguments)
+{
+    StageDraft draft{.name = invocation.newName(arguments.stage),
+                     .url = arguments.url,
+                     .access = accessOf(invocation, arguments),
+                     .comment = arguments.comment};
+    if (!arguments.format.isEmpty())
+        draft.fileFormat = argument(ObjectName::parse(arguments.format, draft.name.schemaName()));
+    if (!arguments.formatOptions.isEmpty())
+        draft.fileFormat = formatArgument(arguments.formatOptions);
+    return runAndReport(invocation, must(invocation.workspace().planner().createStage(draft)));
+}
+
+std::pair<Stage, QList<Pipe>> stageAndReaders(Invocation &invocation, const QString &typed)
+{
+    const StageLocation location = stageNamed(invocation, typed);
+    if (!location.path.isEmpty())
+        stopForUsage("Name the stage alone, with no path.");
+    QList<Pipe> readers = must(everyPipe(invocation.account(), {}));
+    readers.removeIf([&](const Pipe &pipe) {
+        return !pipe.source() || pipe.source()->stage != location.stage.name;
+    });
+    return {location.stage, readers};
+}
+
+Exit changeAccess(Invocation &invocation, const StageArguments &arguments)
+{
+    const auto [stage, readers] = stageAndReaders(invocation, arguments.stage);
+    return runAndReport(invocation, must(planners::setStageAccess(
+                                        stage, accessOf(invocation, arguments), readers)));
+}
+
+Exit removeFiles(Invocation &invocation, const StageArguments &arguments)
+{
+    const auto [stage, readers] = stageAndReaders(invocation, arguments.stage);
+    return runAndReport(invocation, must(planners::removeFiles(stage, arguments.files, readers)));
+}
+
+CLI::App &addAccessOptions(CLI::App &parser, StageArguments &arguments)
+{
+    CLI::App &access = *parser.add_option_group("Access");
+    addText(access, "--integration", arguments.integration, "A storage integration");
+    access.add_flag("--aws-keys", arguments.usesAwsKeys,
+                    "Asks, or reads PIPEWRIGHT_AWS_KEY_ID and PIPEWRIGHT_AWS_SECRET_KEY");
+    access.add_flag("--sas-token", arguments.usesSasToken, "Asks, or reads PIPEWRIGHT_SAS_TOKEN");
+    return access;
+}
+
+void addStageChanges(Commands &commands, CLI::App &group)
+{
+    auto [create, made] =
+        commands.add(group, "create", "Create a stage; never replaces one", createStage);
+    addText(create, "STAGE", made.stage, "DATABASE.SCHEMA.NAME")->required();
+    addText(create, "--url", made.url, "In S3, GCS or Azure; with none, it is internal");
+    addAccessOptions(create, made).require_option(0, 1);
+    CLI::Option *named = addText(create, "--format", made.format, "A named file format");
+    addText(create, "--format-options", made.formatOptions, "As feed infer --json prints them")
+        ->type_name("JSON")
+        ->excludes(named);
+    addText(create, "--comment", made.comment, "A comment on the stage");
+
+    auto [access, changed] = commands.add(
+        group, "access", "Give an external stage new credentials or an integration", changeAccess);
+    addText(access, "STAGE", changed.stage, "The stage")->required();
+    addAccessOptions(access, changed).require_option(1);
+
+    auto [remove, removed] =
+        commands.add(group, "remove", "Remove files from a stage", removeFiles);
+    addText(remove, "STAGE", removed.stage, "@STAGE")->required();
+    addTexts(remove, "--file", removed.files, "As stage files lists it; may be repeated")
+        ->type_name("PATH")
+        ->required();
 }
 
 } // namespace
@@ -73,6 +179,8 @@ void addStageCommands(Commands &commands)
     auto [put, wanted] = commands.add(group, "put", "Upload files to an internal stage", putFiles);
     addText(put, "LOCATION", wanted.location, "@STAGE, or @STAGE/FOLDER")->required();
     addUploadOptions(put, wanted.local)->required();
+
+    addStageChanges(commands, group);
 }
 
 } // namespace pipewright::cli

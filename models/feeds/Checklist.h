@@ -19,6 +19,10 @@ enum class FeedMove {
     TestAgain
 };
 
+constexpr Words<FeedMove, 11> feedMoves{"prepare",   "stage-sample", "listen",      "try",
+                                        "copy",      "truncate",     "create-pipe", "create-loader",
+                                        "send-test", "backfill",     "test-again"};
+
 /// One link between a file in the cloud and its rows in the table.
 struct FeedHop {
     enum class Kind { Stage, Access, Queue, Columns, Trial, Pipe, Loader, Event, Load, Backfill };
@@ -51,6 +55,9 @@ constexpr Words<FeedHop::Mover, 4> hopMovers{"nobody", "you", "cloud-admin", "sn
 
 /// The hops of the feed's route, in order. One has passed only if something read shows it.
 QList<FeedHop> checklist(const FeedFacts &facts);
+
+/// Whether a hop has a button for it.
+bool offers(const QList<FeedHop> &hops, FeedMove move);
 
 /// The turns whose ids are known by now.
 QList<Turn> readyTurns(const FeedFacts &facts);

@@ -7,10 +7,11 @@
 namespace pipewright {
 namespace {
 
-bool fitsPattern(const QString &pattern, const QString &path)
+/// A pattern that cannot be tried here takes every path, as no pattern does.
+auto fitterOf(const QString &pattern)
 {
-    const Result<PathPattern> compiled = PathPattern::compile(pattern);
-    return pattern.isEmpty() || !compiled || compiled->matches(path);
+    return [isEmpty = pattern.isEmpty(), compiled = PathPattern::compile(pattern)](
+               const QString &path) { return isEmpty || !compiled || compiled->matches(path); };
 }
 
 } // namespace
@@ -59,9 +60,9 @@ Result<StagePath> FeedFacts::source() const
                 "Give another name, for a new stage.");
 }
 
-CloudChoices FeedFacts::choices() const
+CloudChoices settledBy(CloudChoices cloud, const std::optional<IntegrationDetails> &storage,
+                       const std::optional<IntegrationDetails> &listener)
 {
-    CloudChoices cloud = draft().cloud;
     if (storage) {
         cloud.roleArn = storage->roleArn;
         cloud.tenantId = storage->tenantId;
@@ -94,19 +95,20 @@ QString FeedFacts::testFileName() const
     const QString tail = name.contains(u'.') ? name.mid(name.indexOf(u'.')) : QString();
     const QStringList candidates{mark + u'-' + name, name.chopped(tail.size()) + u'-' + mark + tail,
                                  mark + u'/' + name};
-    const auto fitting = std::ranges::find_if(
-        candidates, [&](const QString &path) { return fitsPattern(draft().pattern, path); });
+    const auto fitting = std::ranges::find_if(candidates, fitterOf(draft().pattern));
     return fitting == candidates.end() ? candidates.first() : *fitting;
 }
 
 std::optional<StagedFile> FeedFacts::trialFile() const
 {
     const QString folder = source().value_or(StagePath()).path;
+    const QString sample = QFileInfo(draft().samplePath).fileName();
+    const auto fits = fitterOf(draft().pattern);
     std::optional<StagedFile> smallest;
     for (const StagedFile &file : files.value_or(QList<StagedFile>())) {
-        if (file.bytes == 0 || !fitsPattern(draft().pattern, file.path.mid(folder.size())))
+        if (file.bytes == 0 || !fits(file.path.mid(folder.size())))
             continue;
-        if (file.path.section(u'/', -1) == QFileInfo(draft().samplePath).fileName())
+        if (file.path.section(u'/', -1) == sample)
             return file;
         if (!smallest || file.bytes < smallest->bytes)
             smallest = file;

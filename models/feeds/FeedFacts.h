@@ -22,6 +22,10 @@ struct FeedPast {
     Result<QString> trialOutcome;
 };
 
+/// `cloud`, but for what these integrations have settled.
+CloudChoices settledBy(CloudChoices cloud, const std::optional<IntegrationDetails> &storage,
+                       const std::optional<IntegrationDetails> &listener);
+
 /// A feed, and how things stand at Snowflake.
 struct FeedFacts {
     Feed feed;
@@ -53,10 +57,13 @@ struct FeedFacts {
         return {CatalogObject::Kind::FileFormat, draft().fileFormat};
     }
 
+    /// A file was copied for real, and the table is not known to be empty.
+    bool mayHoldCopiedRows() const { return past.copiedForReal && tableRows != 0; }
+
     /// Where the pipe reads. Fails if the stage exists, and stands for another place.
     Result<StagePath> source() const;
     /// The draft's, but for what a reused integration has settled.
-    CloudChoices choices() const;
+    CloudChoices choices() const { return settledBy(draft().cloud, storage, listener); }
     CloudFacts cloudFacts() const;
     /// Relative to the source. It matches the pattern, if any such name does.
     QString testFileName() const;

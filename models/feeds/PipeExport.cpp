@@ -21,13 +21,7 @@ void addHandout(PipeExport &result, Turn turn, const Result<Handout> &filled)
 QString ddlOf(const PipeSetup &setup)
 {
     const Pipe &pipe = setup.pipe;
-    const PipeDraft draft{.name = pipe.name,
-                          .autoIngest = pipe.isAutoIngest(),
-                          .notificationIntegration = Identifier(pipe.integration),
-                          .snsTopic = topicOf(pipe),
-                          .comment = pipe.comment,
-                          .errorIntegration = Identifier(pipe.errorIntegration)};
-    return sql::createPipe(draft, Sql::verbatim(pipe.definition)).shown() + "\n;\n";
+    return sql::createPipe(settingsOf(pipe), Sql::verbatim(pipe.definition)).shown() + "\n;\n";
 }
 
 } // namespace
@@ -36,6 +30,16 @@ QString topicOf(const Pipe &pipe)
 {
     return pipe.notificationChannel.section(u':', 2, 2) == "sns" ? pipe.notificationChannel
                                                                  : QString();
+}
+
+PipeDraft settingsOf(const Pipe &pipe)
+{
+    return {.name = pipe.name,
+            .autoIngest = pipe.isAutoIngest(),
+            .notificationIntegration = Identifier(pipe.integration),
+            .snsTopic = topicOf(pipe),
+            .comment = pipe.comment,
+            .errorIntegration = Identifier(pipe.errorIntegration)};
 }
 
 PipeExport exportPipe(const PipeSetup &setup)
@@ -58,16 +62,14 @@ PipeExport exportPipe(const PipeSetup &setup)
         result.notes << location.error().message;
         return result;
     }
-    const IntegrationDetails storage = setup.storage.value_or(IntegrationDetails());
-    const IntegrationDetails listener = setup.listener.value_or(IntegrationDetails());
-    const CloudFacts facts{
-        pipe.name,
-        {routeOf(setup), *location, storage.roleArn, topicOf(pipe), listener.subscription,
-         storage.tenantId.isEmpty() ? listener.tenantId : storage.tenantId, listener.queueUrl},
-        identityOf(setup.storage),
-        identityOf(setup.listener),
-        setup.snsPolicy,
-        pipe.notificationChannel};
+    const CloudChoices own{
+        .route = routeOf(setup), .location = *location, .topicArn = topicOf(pipe)};
+    const CloudFacts facts{pipe.name,
+                           settledBy(own, setup.storage, setup.listener),
+                           identityOf(setup.storage),
+                           identityOf(setup.listener),
+                           setup.snsPolicy,
+                           pipe.notificationChannel};
     for (const Turn turn : turnsOf(facts.choices.route)) {
         if (turn == Turn::Access && !setup.storage)
             result.notes

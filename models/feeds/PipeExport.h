@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/feeds/HandoutFiles.h"
+#include "models/snowflake/Drafts.h"
 #include "models/snowflake/Integrations.h"
 #include "models/snowflake/Pipe.h"
 
@@ -22,6 +23,8 @@ struct PipeSetup {
 
 /// Empty unless the pipe's events come through SNS.
 QString topicOf(const Pipe &pipe);
+/// All that it takes to create the pipe again, but for its COPY.
+PipeDraft settingsOf(const Pipe &pipe);
 
 PipeExport exportPipe(const PipeSetup &setup);
 

@@ -46,6 +46,13 @@ QString lineToChange(const Profile &profile, const QString &keyFile)
         .arg(change, quoted);
 }
 
+Command keyMakingCommand(const char *verb, const NewKey &key)
+{
+    return Command(verb)
+        .option("--out", key.folder)
+        .option("--bits", QString::number(key.key.publicKey().bits));
+}
+
 Result<void> checkGrants(const GrantDraft &draft)
 {
     if (draft.role.isEmpty())
@@ -66,7 +73,9 @@ void addGrants(Plan &plan, const GrantDraft &draft)
 
 Result<Plan> registerKey(const Identifier &user, const UserKeys &keys, const PublicKey &key)
 {
-    Plan plan = newPlan("Register a key for " + user.sql());
+    Plan plan = newPlan(
+        "Register a key for " + user.sql(),
+        Command("key register").option("--user", user).option("--public-key", key.base64()));
     if (const RegisteredKey *known = keys.find(key.fingerprint()); known && known->isActive)
         addNext(plan, "Confirm that this key is already registered",
                 CheckStep{KeyInPlace{user, known->place, known->fingerprint}});
@@ -93,7 +102,8 @@ Result<Plan> rotateKey(const KeyFacts &facts, const NewKey &next)
         place = *facts.keys.freeSlot();
     }
 
-    Plan plan = newPlan("Rotate the key of " + facts.user.sql());
+    Plan plan =
+        newPlan("Rotate the key of " + facts.user.sql(), keyMakingCommand("key rotate", next));
     const QString keyFile = privateKeyFileIn(next.folder);
     addNext(plan, "Save the new key", SaveKey{next.folder, facts.inUse, next.key, next.passphrase});
     addRegistration(plan, facts.user, place, next.key.publicKey(), old->onlyRole);
@@ -119,7 +129,8 @@ Result<Plan> retireKey(const KeyFacts &facts, const QString &fingerprint)
         return fail(Error::Kind::Invalid, "This connection is signed in with that key.",
                     "Rotate first, and open the connection with the new key.");
 
-    Plan plan = newPlan("Retire a key of " + facts.user.sql());
+    Plan plan =
+        newPlan("Retire a key of " + facts.user.sql(), Command("key retire").add(fingerprint));
     plan.risk = Plan::Risk::Caution;
     plan.warnings
         << QString(
@@ -147,7 +158,11 @@ Result<Plan> grantAccess(const GrantDraft &draft)
     return checkGrants(draft).map([&] {
         const bool monitors = draft.access == PipeAccess::Monitor;
         Plan plan = newPlan(QString(monitors ? "Let %1 monitor %2" : "Let %1 ingest through %2")
-                                .arg(draft.role.sql(), countOf(draft.pipes.size(), "pipe")));
+                                .arg(draft.role.sql(), countOf(draft.pipes.size(), "pipe")),
+                            Command("key grant")
+                                .option("--role", draft.role)
+                                .flag("--monitor", monitors)
+                                .add(draft.pipes));
         addGrants(plan, draft);
         if (monitors)
             addNext(plan, "Grant MONITOR USAGE ON ACCOUNT",
@@ -166,7 +181,12 @@ Result<Plan> newLoader(const Identifier &user, const GrantDraft &grants, const N
         return invalid("A user is needed.");
     return checkGrants(grants).map([&] {
         const Identifier &role = grants.role;
-        Plan plan = newPlan("Create loader " + user.sql());
+        Plan plan =
+            newPlan("Create loader " + user.sql(), keyMakingCommand("key loader", key)
+                                                       .flag("--no-passphrase", !key.passphrase)
+                                                       .option("--user", user)
+                                                       .option("--role", role)
+                                                       .add(grants.pipes));
         addNext(plan, "Check that the user's name is free", CheckStep{UserExists{user, false}});
         addNext(plan, "Check that the role's name is free", CheckStep{RoleExists{role, false}});
         addNext(plan, "Save the loader's key", SaveKey{key.folder, {}, key.key, key.passphrase});

@@ -1,17 +1,10 @@
 #include "models/plans/Condition.h"
 
 #include "models/base/Overloaded.h"
+#include "models/plans/UnlessMissing.h"
 
 namespace pipewright {
 namespace {
-
-template <typename T> Async<std::optional<T>> unlessMissing(Async<T> reading)
-{
-    const Result<T> value = co_await reading;
-    if (!value && value.error().kind != Error::Kind::NotFound)
-        co_return fail(value.error());
-    co_return value ? std::optional<T>(*value) : std::optional<T>();
-}
 
 Async<Observation> look(const Account &account, const PipeExists &wanted)
 {

@@ -125,6 +125,9 @@ Result<Plan> refresh(const PipeFacts &facts, const RefreshScope &scope)
     RefreshScope sent = scope;
     if (scope.modifiedAfter && *scope.modifiedAfter < earliest + 5min)
         sent.modifiedAfter.reset();
+    plan.command = Command("pipe refresh").add(pipe.name.sql()).option("--prefix", sent.prefix);
+    if (sent.modifiedAfter)
+        plan.command.option("--modified-after", toIso(*sent.modifiedAfter));
     if (!facts.mayDouble) {
         warnOfShortMemory(plan, facts, sent.modifiedAfter.value_or(earliest), Plan::Risk::Caution);
     } else if (!facts.mayDouble->isEmpty()) {

@@ -2,17 +2,16 @@
 
 #include "models/plans/Plan.h"
 
-namespace pipewright {
-namespace planners {
+namespace pipewright::planners {
 
 /// Appends a check that the name is free, then the statement.
 void addCreation(Plan &plan, const CatalogObject &object, const Sql &statement);
 
 Plan createObject(const CatalogObject &object, const Sql &statement);
+/// The same from a statement that the user wrote, which cannot replace anything.
+Result<Plan> createWritten(const QString &text);
 
 /// `loaders` are the pipes that load it.
 Plan truncate(const TableFacts &table, const QList<Pipe> &loaders);
 
-} // namespace planners
-
-} // namespace pipewright
+} // namespace pipewright::planners

@@ -18,14 +18,6 @@ Stage stageNamed(const StageName &name, const QList<Stage> &stages)
     return found == stages.end() ? Stage{name} : *found;
 }
 
-bool overlaps(const StagePath &one, const StagePath &other, const QList<Stage> &stages)
-{
-    const auto place = [&](const StagePath &source) {
-        return stageNamed(source.stage, stages).placeOf(source.path);
-    };
-    return place(one).startsWith(place(other)) || place(other).startsWith(place(one));
-}
-
 void warnOfLocation(Plan &plan, const CopyDefinition &copy, const NewPipeFacts &facts)
 {
     const QString &path = copy.source->path;
@@ -33,9 +25,8 @@ void warnOfLocation(Plan &plan, const CopyDefinition &copy, const NewPipeFacts &
         plan.warnings << QString("The path has no closing slash, so the pipe takes every name that "
                                  "starts with “%1”, in sibling folders too.")
                              .arg(path);
-    for (const Pipe &other : facts.pipes) {
-        if (other.table() != copy.table || !other.source()
-            || !overlaps(*other.source(), *copy.source, facts.stages))
+    for (const Pipe &other : facts.overlapping(*copy.source)) {
+        if (other.table() != copy.table)
             continue;
         plan.risk = Plan::Risk::Caution;
         plan.warnings << QString("%1 already loads %2 into this table. Each pipe remembers only "
@@ -58,6 +49,23 @@ Result<void> checkAutoIngest(const PipeDraft &draft, const Stage &stage)
 
 } // namespace
 
+QList<Pipe> NewPipeFacts::overlapping(const StagePath &source) const
+{
+    const auto placeOf = [this](const StagePath &path) {
+        return stageNamed(path.stage, stages).placeOf(path.path);
+    };
+    const QString place = placeOf(source);
+    QList<Pipe> found;
+    for (const Pipe &pipe : pipes) {
+        if (!pipe.source())
+            continue;
+        if (const QString theirs = placeOf(*pipe.source());
+            place.startsWith(theirs) || theirs.startsWith(place))
+            found << pipe;
+    }
+    return found;
+}
+
 Result<CopyDefinition> definitionOf(const PipeDraft &draft)
 {
     return copyOf(draft).and_then(
@@ -79,7 +87,15 @@ Result<Plan> createPipe(const PipeDraft &draft, const NewPipeFacts &facts)
         !fit)
         return fail(fit.error());
 
-    Plan plan = newPlan("Create pipe " + draft.name.sql());
+    Plan plan =
+        newPlan("Create pipe " + draft.name.sql(), Command("pipe create")
+                                                       .add(draft.name.sql())
+                                                       .option("--copy", copyOf(draft)->shown())
+                                                       .flag("--auto-ingest", draft.autoIngest)
+                                                       .option("--comment", draft.comment));
+    if (draft.autoIngest)
+        plan.command.option("--integration", draft.notificationIntegration)
+            .option("--sns-topic", draft.snsTopic);
     if (definition->source)
         warnOfLocation(plan, *definition, facts);
     if (definition->tableIsAssumed)
@@ -98,7 +114,8 @@ Result<Plan> setPaused(const QList<ObjectName> &pipes, bool paused)
     if (pipes.isEmpty())
         return invalid("Choose at least one pipe.");
     const QString verb = paused ? "Pause " : "Resume ";
-    Plan plan = newPlan(verb + pipesInTitle(pipes.size(), pipes.first()));
+    Plan plan = newPlan(verb + pipesInTitle(pipes.size(), pipes.first()),
+                        Command(paused ? "pipe pause" : "pipe resume").add(pipes));
     plan.warnings << (paused ? "A paused pipe queues new files and loads them when it resumes. "
                                "After 14 days it goes stale, and queued files can be lost."
                              : "This is set on the pipe itself, so a later pause of its schema or "
@@ -111,7 +128,10 @@ Result<Plan> setPaused(const QList<ObjectName> &pipes, bool paused)
 
 Result<Plan> comment(const ObjectName &pipe, const QString &text)
 {
-    Plan plan = newPlan("Comment on " + pipe.sql());
+    Plan plan = newPlan("Comment on " + pipe.sql(), Command("pipe comment")
+                                                        .add(pipe.sql())
+                                                        .option("--text", text)
+                                                        .flag("--remove", text.isEmpty()));
     plan.steps << Step{text.isEmpty() ? "Remove the comment" : "Set the comment",
                        SqlStep{sql::setComment(pipe, text), {}, PipeComment{pipe, text}}};
     return plan;
@@ -124,7 +144,10 @@ Result<Plan> setErrorIntegration(const QList<Pipe> &pipes, const Identifier &int
     const QString which = pipesInTitle(pipes.size(), pipes.first().name);
     Plan plan = newPlan(integration.isEmpty()
                             ? "Stop error notifications from " + which
-                            : QString("Send errors of %1 to %2").arg(which, integration.sql()));
+                            : QString("Send errors of %1 to %2").arg(which, integration.sql()),
+                        Command("pipe notify")
+                            .option("--integration", integration)
+                            .flag("--off", integration.isEmpty()));
     if (!integration.isEmpty())
         plan.warnings
             << "Snowflake notifies only of files that it skips for their errors. It sends nothing under ON_ERROR = CONTINUE, nor for a pipe that stops or falls silent.";
@@ -132,6 +155,7 @@ Result<Plan> setErrorIntegration(const QList<Pipe> &pipes, const Identifier &int
     for (const Pipe &pipe : pipes) {
         if (!pipe.errorIntegration.isEmpty() && pipe.errorIntegration != integration.text())
             redirected << QString("%1 (%2)").arg(pipe.name.sql(), pipe.errorIntegration);
+        plan.command.add(pipe.name.sql());
         plan.steps << Step{"Change " + pipe.name.sql(),
                            SqlStep{sql::setErrorIntegration(pipe.name, integration),
                                    {},
@@ -146,7 +170,7 @@ Result<Plan> drop(const QList<PipeFacts> &pipes)
     if (pipes.isEmpty())
         return invalid("Choose at least one pipe.");
     const ObjectName &first = pipes.first().pipe.name;
-    Plan plan = newPlan("Drop " + pipesInTitle(pipes.size(), first));
+    Plan plan = newPlan("Drop " + pipesInTitle(pipes.size(), first), Command("pipe drop"));
     plan.risk = Plan::Risk::Caution;
     plan.wordsToType = pipes.size() == 1 ? first.name.text() : countOf(pipes.size(), "pipe");
     plan.warnings << "A dropped pipe cannot be restored. Its memory of loaded files goes with it, "
@@ -157,6 +181,7 @@ Result<Plan> drop(const QList<PipeFacts> &pipes)
         if (const qint64 pending = status ? status->pendingFiles.value_or(0) : 0; pending > 0)
             plan.warnings << QString("%1 has %2 queued, which will not be loaded.")
                                  .arg(pipe.name.sql(), countOf(pending, "file"));
+        plan.command.add(pipe.name.sql());
         addIfUnchanged(plan, pipe,
                        {"Drop " + pipe.name.sql(),
                         SqlStep{sql::dropPipe(pipe.name), {}, PipeExists{pipe.name, false}}});

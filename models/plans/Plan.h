@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/plans/Command.h"
 #include "models/plans/Condition.h"
 #include "models/plans/KeyStep.h"
 #include "models/plans/RepairStep.h"
@@ -153,10 +154,12 @@ struct Plan {
     std::optional<Instant> startedAt;
     QString program;  ///< That last ran it.
     int revision = 0; ///< Goes up with each run, so that a stale copy cannot be run.
+    Command command;
 
     bool mustAsk(Safety safety) const { return safety != Safety::Free || risk != Risk::None; }
 
-    /// A script of the steps. What SQL cannot do is a comment.
+    /// A script that is safe to paste. What SQL cannot do is a comment, and so is every statement
+    /// of a plan whose safety rests on that.
     QString asSql() const;
 
     /// What the steps' states add up to, once none is waiting or running.

@@ -7,9 +7,11 @@
 
 namespace pipewright::planners {
 
-inline Plan newPlan(const QString &title)
+inline Plan newPlan(const QString &title, const Command &command = {})
 {
-    return {.id = QUuid::createUuid().toString(QUuid::Id128).left(12), .title = title};
+    return {.id = QUuid::createUuid().toString(QUuid::Id128).left(12),
+            .title = title,
+            .command = command};
 }
 
 inline QString pipesInTitle(qsizetype count, const ObjectName &first)

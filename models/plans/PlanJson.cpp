@@ -169,7 +169,8 @@ QJsonObject planToJson(const Plan &plan)
             {"connection", plan.connection},
             {"startedAt", timeJson(plan.startedAt)},
             {"program", plan.program},
-            {"revision", plan.revision}};
+            {"revision", plan.revision},
+            {"command", QJsonArray::fromStringList(plan.command.words())}};
 }
 
 Plan planFromJson(const QJsonObject &json)
@@ -186,7 +187,8 @@ Plan planFromJson(const QJsonObject &json)
             .connection = json["connection"].toString(),
             .startedAt = fromIso(json["startedAt"].toString()),
             .program = json["program"].toString(),
-            .revision = json["revision"].toInt()};
+            .revision = json["revision"].toInt(),
+            .command = Command::stored(json["command"].toVariant().toStringList())};
 }
 
 QJsonObject stepToJson(const Step &step)

@@ -6,7 +6,8 @@
 
 namespace pipewright {
 
-/// The version of what these functions write. Change the form, and this must go up.
+/// The version of what these functions write. Only a field that may be absent
+/// can be added without raising it.
 constexpr int planFormatVersion = 1;
 
 /// A plan without its steps, which are stored one by one. No secret is written.

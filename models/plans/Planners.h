@@ -30,6 +30,9 @@ struct PipeFacts {
 struct NewPipeFacts {
     QList<Pipe> pipes;
     QList<Stage> stages; ///< As far as they could be listed.
+
+    /// Those that read some of the same files, through any stage.
+    QList<Pipe> overlapping(const StagePath &source) const;
 };
 
 /// What the draft would load from and into.

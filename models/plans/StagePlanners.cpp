@@ -4,6 +4,8 @@
 #include "models/plans/PlanBuilding.h"
 #include "models/plans/Planners.h"
 
+#include <QJsonDocument>
+
 namespace pipewright::planners {
 namespace {
 
@@ -47,6 +49,29 @@ void listAffected(Plan &plan, const QList<Pipe> &pipes, const QString &what)
                 : QString("This affects each pipe that %1: %2.").arg(what, names.join(", ")));
 }
 
+Command stageCommand(const char *verb, const ObjectName &stage, const StageAccess &access)
+{
+    const auto *integration = std::get_if<StorageIntegration>(&access);
+    return Command(verb)
+        .add(stage.sql())
+        .option("--integration", integration ? integration->name : Identifier())
+        .flag("--aws-keys", std::holds_alternative<AwsKeys>(access))
+        .flag("--sas-token", std::holds_alternative<AzureSasToken>(access));
+}
+
+Command creatingCommand(const StageDraft &draft)
+{
+    Command command =
+        stageCommand("stage create", draft.name, draft.access).option("--url", draft.url);
+    if (const auto *name = std::get_if<ObjectName>(&draft.fileFormat))
+        command.option("--format", name->sql());
+    if (const auto *options = std::get_if<FormatOptions>(&draft.fileFormat))
+        command.option(
+            "--format-options",
+            QString::fromUtf8(QJsonDocument(toJson(*options)).toJson(QJsonDocument::Compact)));
+    return command.option("--comment", draft.comment);
+}
+
 } // namespace
 
 Result<Plan> removeFiles(const Stage &stage, const QStringList &paths, const QList<Pipe> &readers)
@@ -58,7 +83,8 @@ Result<Plan> removeFiles(const Stage &stage, const QStringList &paths, const QLi
             QString("%1 are over the limit of %2 in one removal.")
                 .arg(countOf(paths.size(), "file"), formatCount(limits::filesInRemoval)));
     Plan plan =
-        newPlan(QString("Remove %1 from %2").arg(countOf(paths.size(), "file"), stage.name.sql()));
+        newPlan(QString("Remove %1 from %2").arg(countOf(paths.size(), "file"), stage.name.sql()),
+                Command("stage remove").add(StagePath{stage.name}.text()).repeat("--file", paths));
     plan.risk = Plan::Risk::Caution;
     plan.warnings << (stage.url.isEmpty()
                           ? QString("A removed file cannot be brought back.")
@@ -88,7 +114,7 @@ Result<Plan> createStage(const StageDraft &draft)
     if (const Result<void> access = checkAccess(draft); !access)
         return fail(access.error());
 
-    Plan plan = newPlan("Create stage " + draft.name.sql());
+    Plan plan = newPlan("Create stage " + draft.name.sql(), creatingCommand(draft));
     if (!draft.url.isEmpty()) {
         plan.warnings << "Snowflake does not test access when it creates a stage. Browse its "
                          "files afterwards to see that it works.";
@@ -108,7 +134,8 @@ Result<Plan> setStageAccess(const Stage &stage, const StageAccess &access,
         return invalid("Only an external stage has credentials or an integration.");
     if (const Result<void> fits = checkAccess({.url = stage.url, .access = access}); !fits)
         return fail(fits.error());
-    Plan plan = newPlan("Change the access of stage " + stage.name.sql());
+    Plan plan = newPlan("Change the access of stage " + stage.name.sql(),
+                        stageCommand("stage access", stage.name.object, access));
     listAffected(plan, readers, "reads the stage");
     plan.warnings
         << "The URL stays, so no pipe has to be recreated. A stalled one restarts when its status is next read.";
@@ -120,7 +147,9 @@ Result<Plan> alterFileFormat(const ObjectName &format, const QString &options,
                              const QList<Pipe> &users)
 {
     return sql::alterFileFormat(format, options).map([&](const Sql &statement) {
-        Plan plan = newPlan("Alter file format " + format.sql());
+        Plan plan =
+            newPlan("Alter file format " + format.sql(),
+                    Command("object alter-format").add(format.sql()).option("--set", options));
         plan.risk = Plan::Risk::Caution;
         listAffected(plan, users, "names the format");
         plan.warnings

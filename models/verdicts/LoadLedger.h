@@ -23,8 +23,6 @@ public:
     bool explainsEveryRow() const { return m_explainsEveryRow; }
     /// The rows of loads up to then have been removed.
     std::optional<Instant> emptiedAfter() const { return m_emptiedAfter; }
-    /// The handover belongs to this pipe or to the one just before it.
-    bool trustsHandover() const { return m_trustsHandover; }
     /// An earlier pipe of this name filled the table from another place.
     bool hasMoved() const { return m_hasMoved; }
     /// History gives an internal stage as `stages/<id>/`, and only the pipe's loads tell which id.
@@ -60,7 +58,7 @@ private:
     Instant m_liveIntactSince;
     std::optional<Instant> m_emptiedAfter;
     bool m_explainsEveryRow = false;
-    bool m_trustsHandover = false;
+    bool m_trustsHandover = false; ///< It belongs to this pipe or to the one just before it.
     bool m_hasMoved = false;
     QString m_gap;
 };

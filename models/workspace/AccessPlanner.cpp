@@ -93,14 +93,18 @@ Async<Plan> AccessPlanner::rotateKey(KeyDraft draft, CancelToken cancel) const
                        "Generate a key and register it instead.");
     if (draft.folder.isEmpty())
         draft.folder = datedFolderBeside(m_profile.keyFile, m_services.clock->now());
-    if (!draft.passphrase)
+    const bool hasNewPassphrase = draft.passphrase != nullptr;
+    if (!hasNewPassphrase)
         draft.passphrase = m_signedIn.key->passphrase;
     auto making = makeKey(draft);
     const Result<KeyFacts> facts = co_await readKeyFacts(Identifier(), cancel);
     const Result<NewKey> key = co_await making;
     if (!facts || !key)
         co_return fail(facts ? key.error() : facts.error());
-    co_return planners::rotateKey(*facts, *key);
+    Result<Plan> plan = planners::rotateKey(*facts, *key);
+    if (plan)
+        plan->command.flag("--new-passphrase", hasNewPassphrase);
+    co_return plan;
 }
 
 Async<Plan> AccessPlanner::retireKey(QString fingerprint, CancelToken cancel) const

@@ -1,8 +1,13 @@
 #include "models/workspace/FilePlanner.h"
 
+#include "models/base/Files.h"
+#include "models/feeds/FeedDraft.h"
+#include "models/plans/CommandLine.h"
 #include "models/plans/PlanFiles.h"
 #include "models/plans/UploadPlanners.h"
 #include "models/workspace/StagedPaths.h"
+
+#include <QDir>
 
 namespace pipewright {
 namespace {
@@ -105,9 +110,7 @@ Async<UploadFacts> readUploadFacts(Account account, StagePath location, UploadDr
     const Result<LocalFiles> local = co_await finding;
     if (!local || !stage)
         co_return fail(local ? stage.error() : local.error());
-    const QString folder = location.path.isEmpty() || location.path.endsWith(u'/')
-                               ? location.path
-                               : location.path + u'/';
+    const QString folder = asFolder(location.path);
     const Result<StagedByName> staged = co_await findStaged(account, *stage, folder, names, cancel);
     if (!staged)
         co_return fail(staged.error());
@@ -142,6 +145,21 @@ Async<Plan> planLocalIngest(Account account, PipeFactsReader pipes, ObjectName n
     co_return co_await planning;
 }
 
+Command uploadingCommand(const char *verb, const QString &place, const UploadDraft &draft)
+{
+    Command command = Command(verb)
+                          .add(place)
+                          .flag("--overwrite", draft.overwrite)
+                          .flag("--no-compress", !draft.compress);
+    for (const LocalSource &source : draft.sources) {
+        if (!source.name.isEmpty())
+            return {}; // only a retry or a feed renames a file, and those have commands of their
+                       // own
+        command.add(QDir().absoluteFilePath(expandHome(source.path)));
+    }
+    return command;
+}
+
 } // namespace
 
 FilePlanner::FilePlanner(Account account, PipeFactsReader pipes, bool hasKey)
@@ -151,21 +169,24 @@ FilePlanner::FilePlanner(Account account, PipeFactsReader pipes, bool hasKey)
 Async<Plan> FilePlanner::ingest(const ObjectName &pipe, const QStringList &paths,
                                 const CancelToken &cancel) const
 {
-    return m_hasKey ? planIngest(m_account, m_pipes, pipe, paths, cancel)
+    return m_hasKey ? withCommand(planIngest(m_account, m_pipes, pipe, paths, cancel),
+                                  Command("ingest").add(pipe.sql()).repeat("--staged", paths))
                     : ready(Result<Plan>(fail(ingestNeedsKey())));
 }
 
 Async<Plan> FilePlanner::ingestLocal(const ObjectName &pipe, const UploadDraft &draft,
                                      const CancelToken &cancel) const
 {
-    return m_hasKey ? planLocalIngest(m_account, m_pipes, pipe, draft, cancel)
+    return m_hasKey ? withCommand(planLocalIngest(m_account, m_pipes, pipe, draft, cancel),
+                                  uploadingCommand("ingest", pipe.sql(), draft))
                     : ready(Result<Plan>(fail(ingestNeedsKey())));
 }
 
 Async<Plan> FilePlanner::put(const StagePath &folder, const UploadDraft &draft,
                              const CancelToken &cancel) const
 {
-    return planPut(m_account, folder, draft, cancel);
+    return withCommand(planPut(m_account, folder, draft, cancel),
+                       uploadingCommand("stage put", folder.text(), draft));
 }
 
 Async<Plan> FilePlanner::retry(const Plan &ended, const CancelToken &cancel) const
@@ -191,10 +212,10 @@ Async<Plan> FilePlanner::retry(const Plan &ended, const CancelToken &cancel) con
     if (paths.isEmpty())
         return ready(Result<Plan>(invalid("Every file of this plan went.")));
     const FileGroup &first = groups.first();
-    if (!first.insert())
-        return put(first.upload()->batch.folder, draft, cancel);
-    return first.upload() ? ingestLocal(first.insert()->pipe, draft, cancel)
-                          : ingest(first.insert()->pipe, paths, cancel);
+    return withCommand(!first.insert()  ? put(first.upload()->batch.folder, draft, cancel)
+                       : first.upload() ? ingestLocal(first.insert()->pipe, draft, cancel)
+                                        : ingest(first.insert()->pipe, paths, cancel),
+                       Command("plan retry").add(ended.id));
 }
 
 Async<Plan> FilePlanner::remove(const Stage &stage, const QStringList &paths,

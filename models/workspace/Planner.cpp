@@ -2,6 +2,7 @@
 
 #include "models/plans/ObjectPlanners.h"
 #include "models/plans/Resuming.h"
+#include "models/workspace/PipeListing.h"
 
 namespace pipewright {
 namespace {
@@ -142,6 +143,16 @@ Async<Plan> Planner::refresh(const ObjectName &pipe, const RefreshScope &scope,
 Async<Plan> Planner::createStage(const StageDraft &draft) const
 {
     return ready(planners::createStage(draft));
+}
+
+Async<Plan> Planner::alterFileFormat(const ObjectName &format, const QString &options,
+                                     const CancelToken &cancel) const
+{
+    return andThen(everyPipe(m_surveyor.account(), cancel), [format, options](QList<Pipe> pipes) {
+        pipes.removeIf(
+            [&](const Pipe &pipe) { return !pipe.copy || pipe.copy->fileFormat != format; });
+        return planners::alterFileFormat(format, options, pipes);
+    });
 }
 
 Async<Plan> Planner::resume(const QString &id) const

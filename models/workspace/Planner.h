@@ -22,6 +22,8 @@ public:
                         const CancelToken &cancel) const;
 
     Async<Plan> createStage(const StageDraft &draft) const;
+    Async<Plan> alterFileFormat(const ObjectName &format, const QString &options,
+                                const CancelToken &cancel) const;
 
     /// A plan from the journal, to run from where it stopped. A statement that is in doubt is read
     /// back first.

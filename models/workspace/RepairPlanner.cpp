@@ -1,5 +1,6 @@
 #include "models/workspace/RepairPlanner.h"
 
+#include "models/plans/CommandLine.h"
 #include "models/plans/repair/PipeBinding.h"
 
 namespace pipewright {
@@ -70,10 +71,40 @@ Async<QList<RecreateFacts>> readRecreateFacts(Surveyor surveyor, QList<RepairTar
     co_return pipes;
 }
 
+Command repairCommand(const char *verb, const QList<RepairTarget> &targets)
+{
+    Command command(verb);
+    for (const RepairTarget &target : targets)
+        command.add(target.pipe.sql());
+    const RepairTarget shared = targets.value(0); // these are chosen once, for all of them
+    return command.option("--table", shared.table ? shared.table->sql() : QString())
+        .option("--prefix", shared.prefix)
+        .flag("--witness", shared.usesWitness);
+}
+
+Command backfillCommand(const Inventory &inventory, const std::optional<QStringList> &paths)
+{
+    const Command ofAllMissing = repairCommand("pipe repair", {inventory.target()});
+    const Command ofThese = Command(ofAllMissing).repeat("--file", paths.value_or(QStringList()));
+    if (!paths || !ofThese.words().isEmpty())
+        return ofThese;
+    QSet<QString> missing;
+    for (const FileVerdict &file : inventory.files) {
+        if (file.isSafelyMissing())
+            missing << file.file.path;
+    }
+    return missing == QSet<QString>(paths->begin(), paths->end()) ? ofAllMissing : ofThese;
+}
+
 Async<Plan> planBackfill(Account account, SharedInventory inventory,
                          std::optional<QStringList> paths, CancelToken cancel)
 {
-    const auto make = [inventory, paths] { return planners::backfill(*inventory, paths); };
+    const auto make = [inventory, paths] {
+        Result<Plan> plan = planners::backfill(*inventory, paths);
+        if (plan)
+            plan->command = backfillCommand(*inventory, paths);
+        return plan;
+    };
     auto making = onWorker(make);
     const Result<Plan> plan = co_await making;
     if (!plan)
@@ -145,39 +176,50 @@ Async<Plan> RepairPlanner::recreate(const QList<RepairTarget> &pipes,
                                     const std::optional<QString> &copy,
                                     const CancelToken &cancel) const
 {
-    return andThen(
-        readRecreateFacts(m_surveyor, pipes, true, cancel),
-        [copy](const QList<RecreateFacts> &facts) { return planners::recreate(facts, copy); });
+    const auto plan = [copy](const QList<RecreateFacts> &facts) {
+        return planners::recreate(facts, copy);
+    };
+    return withCommand(
+        andThen(readRecreateFacts(m_surveyor, pipes, true, cancel), plan),
+        repairCommand("pipe recreate", pipes).option("--copy", copy.value_or(QString())));
 }
 
 Async<Plan> RepairPlanner::prepareDeploy(const QList<RepairTarget> &pipes,
                                          const CancelToken &cancel) const
 {
-    return andThen(readRecreateFacts(m_surveyor, pipes, false, cancel), planners::prepareDeploy);
+    return withCommand(
+        andThen(readRecreateFacts(m_surveyor, pipes, false, cancel), planners::prepareDeploy),
+        repairCommand("pipe prepare", pipes));
 }
 
 Async<Plan> RepairPlanner::finishDeploy(const QList<RepairTarget> &pipes,
                                         const CancelToken &cancel) const
 {
-    return planFinishDeploy(m_surveyor, pipes, cancel);
+    return withCommand(planFinishDeploy(m_surveyor, pipes, cancel),
+                       repairCommand("pipe catch-up", pipes));
 }
 
 Async<Plan> RepairPlanner::pauseForMaintenance(const QList<ObjectName> &pipes,
                                                const CancelToken &cancel) const
 {
-    return andThen(readStates(m_surveyor, pipes, cancel), planners::pauseForMaintenance);
+    return withCommand(
+        andThen(readStates(m_surveyor, pipes, cancel), planners::pauseForMaintenance),
+        Command("pipe maintain").add(pipes));
 }
 
 Async<Plan> RepairPlanner::restoreAfterMaintenance(const QList<ObjectName> &pipes,
                                                    const CancelToken &cancel) const
 {
-    return andThen(readStates(m_surveyor, pipes, cancel), planners::restoreAfterMaintenance);
+    return withCommand(
+        andThen(readStates(m_surveyor, pipes, cancel), planners::restoreAfterMaintenance),
+        Command("pipe restore").add(pipes));
 }
 
 Async<Plan> RepairPlanner::forceResume(const QList<ObjectName> &pipes,
                                        const CancelToken &cancel) const
 {
-    return andThen(readStates(m_surveyor, pipes, cancel), planners::forceResume);
+    return withCommand(andThen(readStates(m_surveyor, pipes, cancel), planners::forceResume),
+                       Command("pipe force-resume").add(pipes));
 }
 
 } // namespace pipewright

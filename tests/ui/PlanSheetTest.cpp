@@ -22,6 +22,11 @@ private slots:
         app.trigger("pipe.pause");
         app.click("plan.copy");
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "ALTER PIPE RAW.SALES.TWO");
+        app.click("plan.copyCommand");
+        const QString program =
+            "pipewright-cli --connection=sandbox --connection-file=" + app.profile().source.file;
+        QCOMPARE(QGuiApplication::clipboard()->text(),
+                 program + " pipe pause RAW.SALES.ONE RAW.SALES.TWO");
         app.click("plan.cancel");
         QCOMPARE(app.arrivals("ALTER PIPE"), 0);
 
@@ -36,6 +41,11 @@ private slots:
         TRY_COMPARE(app.cell("plans", "Pause 2 pipes", "Outcome"), "Partly done");
         app.select("plans", {"Pause 2 pipes"});
         TRY_CONTAINS(app.text("record"), "ALTER PIPE RAW.SALES.TWO");
+        app.click("record.copyCommand");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), program + " plan resume ");
+        app.click("record.copy");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "\nALTER PIPE RAW.SALES.ONE");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "\n--| ALTER PIPE RAW.SALES.TWO");
         app.showTab("activity.tabs", "Requests");
         VERIFY_CONTAINS(app.text("requests"), "Polling");
     }

@@ -4,6 +4,7 @@
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/PaneHeader.h"
+#include "ui/widgets/PlanCopyBar.h"
 #include "ui/widgets/PlanSheet.h"
 #include "ui/widgets/SharedColumns.h"
 #include "ui/widgets/SidePanel.h"
@@ -93,15 +94,15 @@ ActivityPane::ActivityPane(const PaneContext &context)
       m_requestView(new TableView("requests", m_requests, &context.settings)),
       m_tabs(tabs("activity.tabs", {{tr("Plans"), filteredPage(m_planView, m_planState)},
                                     {tr("Requests"), filteredPage(m_requestView, m_requestView)}})),
-      m_side(new SidePanel("record", 62)), m_steps(new StepList)
+      m_side(new SidePanel("record", 62)), m_steps(new StepList), m_copy(new PlanCopyBar("record"))
 {
     constexpr int margin = SidePanel::margin;
     makeActions();
-    m_side->setBody(
-        column({{scrolling(column({m_steps, Stretch()}, 0, {margin, 8, margin, 8})), 1},
-                row({copyButton(tr("Copy as SQL"), [this] { return m_shown.asSql(); }), Stretch(),
-                     new ActionButton(m_abandon), new ActionButton(m_resume)},
-                    8, {margin, 0, margin, 18})}));
+    m_side->setBody(column(
+        {{scrolling(column({m_steps, Stretch()}, 0, {margin, 8, margin, 8})), 1},
+         column({m_copy, row({Stretch(), new ActionButton(m_abandon), new ActionButton(m_resume)},
+                             8, {0, 4, 0, 0})},
+                8, {margin, 0, margin, 18})}));
     setContent(column({new PaneHeader(tr("Activity"))}), m_tabs, m_side);
     m_planState->showLoading(tr("Reading the journal…"));
     m_requestView->sortByDefault(m_requests->columnCount() - 1, Qt::DescendingOrder);
@@ -188,6 +189,7 @@ void ActivityPane::followSelection()
         || m_shown.state == Plan::State::Running)
         m_steps->showPlan(plan);
     m_shown = plan;
+    m_copy->offer(plan, workspace());
     m_side->setHeading(
         plan.title,
         plan.state == Plan::State::Interrupted

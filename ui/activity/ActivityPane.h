@@ -7,6 +7,7 @@ class QTabWidget;
 
 namespace pipewright {
 
+class PlanCopyBar;
 class StateView;
 class StepList;
 
@@ -38,6 +39,7 @@ private:
     QTabWidget *m_tabs;
     SidePanel *m_side;
     StepList *m_steps;
+    PlanCopyBar *m_copy;
     Plan m_shown;
     QAction *m_resume = nullptr;
     QAction *m_abandon = nullptr;

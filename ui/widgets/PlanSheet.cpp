@@ -6,6 +6,7 @@
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layouts.h"
+#include "ui/widgets/PlanCopyBar.h"
 #include "ui/widgets/RunningPlans.h"
 #include "ui/widgets/StateView.h"
 #include "ui/widgets/StepList.h"
@@ -24,9 +25,8 @@ PlanSheet::PlanSheet(std::shared_ptr<Workspace> workspace, RunningPlans &running
       m_typePrompt(paragraph({})), m_typed(named("plan.typed", lineEdit())),
       m_allowDuplicates(named("plan.allowDuplicates",
                               new QCheckBox(tr("I accept that rows may be loaded twice")))),
-      m_copy(named("plan.copy", copyButton(tr("Copy as SQL"), [this] { return m_plan.asSql(); }))),
-      m_back(named("plan.back", button(tr("Back")))), m_cancel(named("plan.cancel", button({}))),
-      m_run(named("plan.run", button(tr("Run"))))
+      m_copy(new PlanCopyBar("plan")), m_back(named("plan.back", button(tr("Back")))),
+      m_cancel(named("plan.cancel", button({}))), m_run(named("plan.run", button(tr("Run"))))
 {
     buildBody();
     connect(m_typed, &QLineEdit::textChanged, this, &PlanSheet::updateControls);
@@ -59,8 +59,8 @@ void PlanSheet::buildBody()
         scrolling(column({m_results, m_steps, Stretch()}, 20, {margin, 8, margin, 8})));
     m_typePrompt->setBuddy(m_typed);
     setBody(column({{m_state, 1},
-                    column({m_banner, m_typePrompt, m_typed, m_allowDuplicates,
-                            row({m_copy, Stretch(), m_back, m_cancel, m_run}, 8, {0, 4, 0, 0})},
+                    column({m_copy, m_banner, m_typePrompt, m_typed, m_allowDuplicates,
+                            row({Stretch(), m_back, m_cancel, m_run}, 8, {0, 4, 0, 0})},
                            8, {margin, 0, margin, 18})}));
 }
 
@@ -259,7 +259,9 @@ void PlanSheet::updateControls()
     m_typePrompt->setVisible(reviewing && !m_plan.wordsToType.isEmpty());
     m_typed->setVisible(reviewing && !m_plan.wordsToType.isEmpty());
     m_allowDuplicates->setVisible(reviewing && m_plan.risk == Plan::Risk::Duplicates);
-    m_copy->setVisible(!m_plan.steps.isEmpty());
+    m_copy->setVisible(!m_plan.steps.isEmpty() && !isRunning());
+    if (m_workspace)
+        m_copy->offer(m_plan, *m_workspace);
     m_back->setVisible(m_form && (reviewing || failed));
     m_run->setVisible(reviewing || isRunning()); // so that a double click cannot land on Stop
     m_run->setEnabled(mayRun());

@@ -14,6 +14,7 @@ class QPushButton;
 namespace pipewright {
 
 class Banner;
+class PlanCopyBar;
 class RunningPlans;
 class StateView;
 class StepList;
@@ -87,7 +88,7 @@ private:
     QLabel *m_typePrompt;
     QLineEdit *m_typed;
     QCheckBox *m_allowDuplicates;
-    QPushButton *m_copy;
+    PlanCopyBar *m_copy;
     QPushButton *m_back;
     QPushButton *m_cancel;
     QPushButton *m_run;

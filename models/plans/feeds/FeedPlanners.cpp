@@ -103,16 +103,9 @@ void addListener(Plan &plan, const FeedFacts &facts)
 
 void warnOfOtherTables(Plan &plan, const FeedFacts &facts, const NewPipeFacts &others)
 {
-    const QString place = stageOf(facts).placeOf(facts.source()->path);
     QStringList names;
-    for (const Pipe &pipe : others.pipes) {
-        const std::optional<StagePath> source = pipe.source();
-        if (!source || pipe.table() == facts.draft().table)
-            continue;
-        const auto stage = std::ranges::find(others.stages, source->stage, &Stage::name);
-        const QString theirs =
-            (stage == others.stages.end() ? Stage{source->stage} : *stage).placeOf(source->path);
-        if (place.startsWith(theirs) || theirs.startsWith(place))
+    for (const Pipe &pipe : others.overlapping(*facts.source())) {
+        if (pipe.table() != facts.draft().table)
             names << pipe.name.sql();
     }
     flag(
@@ -238,7 +231,7 @@ Result<Plan> createFeedPipe(const FeedFacts &facts, const NewPipeFacts &others)
         Plan plan = feedPlan("Create feed", facts);
         plan.warnings = pipe.warnings;
         plan.risk = pipe.risk;
-        if (facts.past.copiedForReal && facts.tableRows != 0 && facts.draft().hasListener()) {
+        if (facts.mayHoldCopiedRows() && facts.draft().hasListener()) {
             plan.risk = Plan::Risk::Duplicates;
             plan.warnings
                 << "A file was copied for real. If its event is waiting in the queue, the new pipe loads it again. Truncate the table first to be safe.";

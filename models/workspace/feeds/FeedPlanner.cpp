@@ -1,5 +1,6 @@
 #include "models/workspace/feeds/FeedPlanner.h"
 
+#include "models/plans/CommandLine.h"
 #include "models/plans/feeds/FeedPlanners.h"
 #include "models/workspace/Planner.h"
 
@@ -79,12 +80,18 @@ Async<FeedFacts> FeedPlanner::preview(FeedDraft draft, CancelToken cancel) const
 
 Async<void> FeedPlanner::save(FeedDraft draft, CancelToken cancel) const
 {
-    const FeedStore feeds = m_feeds;
+    const FeedPlanner self = *this;
     Result<FeedFacts> facts = co_await preview(draft, cancel);
-    if (!facts)
-        co_return fail(facts.error());
-    facts->feed.savedAt = facts->now;
-    co_return co_await feeds.save(facts->feed);
+    if (facts)
+        facts = co_await self.keep(*facts);
+    co_return facts.map([](const FeedFacts &) {});
+}
+
+Async<FeedFacts> FeedPlanner::keep(FeedFacts facts) const
+{
+    facts.feed.savedAt = facts.now;
+    const Result<void> saved = co_await m_feeds.save(facts.feed);
+    co_return saved.map([&] { return facts; });
 }
 
 Async<FeedFacts> FeedPlanner::check(ObjectName pipe, CancelToken cancel) const
@@ -122,26 +129,36 @@ Async<void> FeedPlanner::testAgain(Feed feed) const
 Async<Plan> FeedPlanner::plan(ObjectName pipe, FeedMove move, CancelToken cancel) const
 {
     const FeedPlanner self = *this;
-    Result<FeedFacts> facts = co_await self.check(pipe, cancel);
+    const Result<FeedFacts> facts = co_await self.check(pipe, cancel);
     if (!facts)
         co_return fail(facts.error());
-    const Result<Plan> plan = co_await self.planFor(*facts, move, cancel);
+    co_return co_await self.planAndNote(*facts, move, cancel);
+}
+
+Async<Plan> FeedPlanner::planAndNote(FeedFacts facts, FeedMove move, CancelToken cancel) const
+{
+    const FeedStore feeds = m_feeds;
+    const Result<Plan> plan = co_await planFor(facts, move, cancel);
     if (!plan)
         co_return plan;
-    facts->feed.plans << plan->id;
-    const Result<void> noted = co_await self.m_feeds.save(facts->feed);
+    facts.feed.plans << plan->id;
+    const Result<void> noted = co_await feeds.save(facts.feed);
     co_return noted.map([&] { return *plan; });
 }
 
 Async<Plan> FeedPlanner::planFor(FeedFacts facts, FeedMove move, CancelToken cancel) const
 {
     const FeedDraft &draft = facts.draft();
-    if (move == FeedMove::Truncate)
-        return planTruncate(m_account, draft.table, cancel);
-    if (move == FeedMove::CreateLoader)
-        return m_access.newLoader(draft.loader, {draft.loader, {draft.pipe}}, {draft.keyFolder});
-    return move == FeedMove::SendTestFile ? planTestFile(facts, cancel)
-                                          : planSetup(facts, move, cancel);
+    const auto plan = [&] {
+        if (move == FeedMove::Truncate)
+            return planTruncate(m_account, draft.table, cancel);
+        if (move == FeedMove::CreateLoader)
+            return m_access.newLoader(draft.loader, {draft.loader, {draft.pipe}},
+                                      {draft.keyFolder});
+        return move == FeedMove::SendTestFile ? planTestFile(facts, cancel)
+                                              : planSetup(facts, move, cancel);
+    };
+    return withCommand(plan(), Command("feed step").add(draft.pipe.sql()).add(feedMoves.of(move)));
 }
 
 Async<Plan> FeedPlanner::planUpload(FeedFacts facts, CancelToken cancel) const
@@ -161,7 +178,7 @@ Async<Plan> FeedPlanner::planTestFile(FeedFacts facts, CancelToken cancel) const
     return andThen(
         facts.testFile ? m_files.ingest(draft.pipe, {facts.testFileName()}, cancel)
                        : m_files.ingestLocal(draft.pipe, sampleUpload(facts), cancel),
-        [mayDouble = facts.past.copiedForReal && facts.tableRows != 0](Plan plan) -> Result<Plan> {
+        [mayDouble = facts.mayHoldCopiedRows()](Plan plan) -> Result<Plan> {
             if (mayDouble) {
                 plan.risk = Plan::Risk::Duplicates;
                 plan.warnings

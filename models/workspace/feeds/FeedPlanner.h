@@ -23,6 +23,8 @@ public:
     Async<void> save(FeedDraft draft, CancelToken cancel) const;
     /// How a draft would stand, with nothing saved.
     Async<FeedFacts> preview(FeedDraft draft, CancelToken cancel) const;
+    /// Saves the feed that preview() gave, and returns the facts as they then are.
+    Async<FeedFacts> keep(FeedFacts facts) const;
     /// How a saved feed stands. See readFeedFacts().
     Async<FeedFacts> check(ObjectName pipe, CancelToken cancel) const;
 
@@ -30,6 +32,8 @@ public:
 
     /// Reads afresh, and notes the plan in the saved feed.
     Async<Plan> plan(ObjectName pipe, FeedMove move, CancelToken cancel) const;
+    /// The same from facts that have just been read.
+    Async<Plan> planAndNote(FeedFacts facts, FeedMove move, CancelToken cancel) const;
     /// For a plan that will not be run.
     Async<Plan> planFor(FeedFacts facts, FeedMove move, CancelToken cancel) const;
 

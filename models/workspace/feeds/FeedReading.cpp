@@ -1,21 +1,25 @@
 #include "models/workspace/feeds/FeedReading.h"
 
 #include "models/keys/KeyFiles.h"
+#include "models/plans/UnlessMissing.h"
 
 #include <QFileInfo>
 
 namespace pipewright {
 namespace {
 
-/// Keeps the value, if there is one. What is missing or hidden is no failure.
-template <typename T> Async<void> fillIfPresent(std::optional<T> *into, Async<T> reading)
+/// For andThen().
+template <typename T> auto into(T &target)
 {
-    const Result<T> value = co_await reading;
-    if (value)
-        *into = *value;
-    else if (value.error().kind != Error::Kind::NotFound)
-        co_return fail(value.error());
-    co_return Result<void>();
+    return [&target](const T &value) {
+        target = value;
+        return Result<void>();
+    };
+}
+
+template <typename T> Async<void> fillIfPresent(std::optional<T> *target, Async<T> reading)
+{
+    return andThen(unlessMissing(std::move(reading)), into(*target));
 }
 
 Async<void> allOf(std::list<Async<void>> *readings)
@@ -68,12 +72,6 @@ Async<void> readDetails(Account account, FeedFacts *facts, CancelToken cancel)
 {
     const FeedDraft &draft = facts->draft();
     std::list<Async<void>> readings;
-    const auto into = [](auto &target) {
-        return [&target](const auto &value) {
-            target = value;
-            return Result<void>();
-        };
-    };
     if (facts->has(facts->tableObject())) {
         readings.push_back(
             andThen(readTableColumns(account, draft.table, cancel), into(facts->tableColumns)));
@@ -242,13 +240,14 @@ Async<PipeExport> readPipeExport(Account account, ObjectName pipe, CancelToken c
     co_return read.map([&] { return exportPipe(setup); });
 }
 
-Async<QList<TableColumn>> readTableColumns(Account account, ObjectName table, CancelToken cancel)
+Async<QList<TableColumn>> readTableColumns(const Account &account, const ObjectName &table,
+                                           const CancelToken &cancel)
 {
-    const Result<QList<TableColumn>> columns =
-        co_await account.query(sql::describeTable(table), parseTableColumns, cancel);
-    if (!columns && columns.error().kind == Error::Kind::NotFound)
-        co_return QList<TableColumn>();
-    co_return columns;
+    return andThen(
+        unlessMissing(account.query(sql::describeTable(table), parseTableColumns, cancel)),
+        [](const std::optional<QList<TableColumn>> &columns) -> Result<QList<TableColumn>> {
+            return columns.value_or(QList<TableColumn>());
+        });
 }
 
 void StagedSample::applyTo(FeedDraft &draft) const

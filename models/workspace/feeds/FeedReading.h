@@ -14,7 +14,8 @@ Async<FeedFacts> readFeedFacts(Account account, Profile profile, Feed feed, Feed
 Async<PipeExport> readPipeExport(Account account, ObjectName pipe, CancelToken cancel);
 
 /// None if there is no such table that this role can see.
-Async<QList<TableColumn>> readTableColumns(Account account, ObjectName table, CancelToken cancel);
+Async<QList<TableColumn>> readTableColumns(const Account &account, const ObjectName &table,
+                                           const CancelToken &cancel);
 
 /// What INFER_SCHEMA makes of files that are staged.
 struct StagedSample {

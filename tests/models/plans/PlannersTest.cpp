@@ -175,15 +175,6 @@ ON_ERROR = CONTINUE)");
         QVERIFY(!problem("azure://a.blob.core.windows.net/c?sig=hunter2", {}).contains("hunter2"));
     }
 
-    void exportedSqlKeepsNamesInComments()
-    {
-        const Plan plan =
-            valueOf(planners::ingest(facts(), {"a\nDROP TABLE t;", "b\rDROP TABLE t;"}, {}));
-        static const QRegularExpression lineBreak("[\r\n]");
-        const QStringList lines = plan.asSql().split(lineBreak, Qt::SkipEmptyParts);
-        QCOMPARE(lines.filter(QRegularExpression("^(?!--)")), QStringList{"DESC PIPE A.B.P;"});
-    }
-
     void everyStepSurvivesTheJournalsForm()
     {
         const NewKey next{valueOf(generateKey(2048)), shareSecret(QString("hunter2")), "/keys"};

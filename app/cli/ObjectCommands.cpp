@@ -1,0 +1,54 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Plans.h"
+#include "models/plans/ObjectPlanners.h"
+#include "models/workspace/NameLookup.h"
+
+namespace pipewright::cli {
+namespace {
+
+Exit createObject(Invocation &invocation, const QString &statement)
+{
+    return runAndReport(invocation, argument(planners::createWritten(statement)));
+}
+
+struct FormatArguments {
+    QString format, options;
+};
+
+Exit alterFormat(Invocation &invocation, const FormatArguments &arguments)
+{
+    return runAndReport(invocation,
+                        must(invocation.workspace().planner().alterFileFormat(
+                            invocation.newName(arguments.format), arguments.options, {})));
+}
+
+Exit truncateTable(Invocation &invocation, const QString &typed)
+{
+    const Account &account = invocation.account();
+    const ObjectName table = must(findTable(account, invocation.workspace().profile().home, typed));
+    return runAndReport(invocation, must(planTruncate(account, table, {})));
+}
+
+} // namespace
+
+void addObjectCommands(Commands &commands)
+{
+    CLI::App &group = commands.group("object", "Schemas, tables, file formats and integrations");
+
+    auto [create, statement] =
+        commands.add(group, "create", "Create one; never replaces one", createObject);
+    addText(create, "--sql", statement, "The CREATE statement, with the name in full")->required();
+
+    auto [alter, arguments] =
+        commands.add(group, "alter-format", "Set options of a file format", alterFormat);
+    addText(alter, "FORMAT", arguments.format, "DATABASE.SCHEMA.NAME")->required();
+    addText(alter, "--set", arguments.options, "Such as \"DATE_FORMAT = 'DD/MM/YYYY'\"")
+        ->type_name("OPTIONS")
+        ->required();
+
+    auto [empty, table] =
+        commands.add(group, "truncate", "Remove every row of a table", truncateTable);
+    addText(empty, "TABLE", table, "The table")->required();
+}
+
+} // namespace pipewright::cli

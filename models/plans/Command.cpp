@@ -1,0 +1,67 @@
+#include "models/plans/Command.h"
+
+#include "models/base/Shell.h"
+
+#include <algorithm>
+
+namespace pipewright {
+
+Command::Command(const char *verb) : m_words(QString(verb).split(u' ')) {}
+
+Command Command::stored(const QStringList &words)
+{
+    Command command;
+    command.m_words = words;
+    return command;
+}
+
+Command &Command::add(const QString &argument)
+{
+    constexpr qsizetype quotesAndSpace = 3;
+    m_words << argument;
+    m_length += argument.size() + quotesAndSpace;
+    return *this;
+}
+
+Command &Command::add(const QList<ObjectName> &names)
+{
+    for (const ObjectName &name : names)
+        add(name.sql());
+    return *this;
+}
+
+Command &Command::option(const char *name, const QString &value)
+{
+    return value.isEmpty() ? *this : add(QString(name) + u'=' + value);
+}
+
+Command &Command::option(const char *name, const Identifier &value)
+{
+    return value.isEmpty() ? *this : option(name, value.sql());
+}
+
+Command &Command::repeat(const char *name, const QStringList &values)
+{
+    for (qsizetype index = 0; index < values.size() && !isTooLong(); ++index)
+        option(name, values[index]);
+    return *this;
+}
+
+Command &Command::flag(const char *name, bool isOn)
+{
+    return isOn ? add(QString(name)) : *this;
+}
+
+bool Command::isTooLong() const
+{
+    // Windows takes 32,767 characters in all, and Linux 128 KiB in the script of `sh -c`.
+    return m_length > (localShell == Shell::PowerShell ? 30'000 : 100'000);
+}
+
+QStringList Command::words() const
+{
+    const auto holdsNul = [](const QString &word) { return word.contains(QChar(u'\0')); };
+    return isTooLong() || std::ranges::any_of(m_words, holdsNul) ? QStringList() : m_words;
+}
+
+} // namespace pipewright

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/snowflake/Names.h"
+
+#include <QStringList>
+
+namespace pipewright {
+
+/// The arguments with which pipewright-cli makes a plan afresh. They hold no secret and no consent.
+class Command
+{
+public:
+    Command() = default;
+    /// `verb` is such as `pipe pause`.
+    explicit Command(const char *verb);
+    static Command stored(const QStringList &words);
+
+    /// Only for what cannot start with a dash or a bracket: a name as SQL spells it, a stage's
+    /// path, an absolute path or an id.
+    Command &add(const QString &argument);
+    Command &add(const QList<ObjectName> &names);
+    /// As `--name=value`, so that any text stays a value. An empty one is left out.
+    Command &option(const char *name, const QString &value);
+    Command &option(const char *name, const Identifier &value);
+    Command &repeat(const char *name, const QStringList &values);
+    Command &flag(const char *name, bool isOn = true);
+
+    /// None if no command line can carry them.
+    QStringList words() const;
+
+private:
+    bool isTooLong() const;
+
+    QStringList m_words;
+    qsizetype m_length = 0;
+};
+
+} // namespace pipewright

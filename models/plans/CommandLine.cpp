@@ -1,0 +1,33 @@
+#include "models/plans/CommandLine.h"
+
+#include "models/plans/Resuming.h"
+
+namespace pipewright {
+
+Result<QString> commandLine(const Plan &plan, const Profile &profile, Instant now, Shell shell)
+{
+    const bool goesOn =
+        plan.startedAt && (plan.state == Plan::State::Planned || checkResumable(plan, now));
+    const QStringList words =
+        goesOn ? Command("plan resume").add(plan.id).words() : plan.command.words();
+    if (words.isEmpty())
+        return invalid(
+            plan.startedAt
+                ? "The journal holds no command for this plan."
+                : "This plan names more than a command line can hold. Choose fewer at a time.");
+    // Another file may have an entry of this name, for another account.
+    const Command program = Command("pipewright-cli")
+                                .option("--connection", profile.name)
+                                .option("--connection-file", profile.source.file);
+    return shellLine(program.words() + words, shell);
+}
+
+Async<Plan> withCommand(Async<Plan> planning, const Command &command)
+{
+    return andThen(std::move(planning), [command](Plan plan) -> Result<Plan> {
+        plan.command = command;
+        return plan;
+    });
+}
+
+} // namespace pipewright

@@ -1,0 +1,144 @@
+#include "models/plans/Plan.h"
+
+#include "models/base/Overloaded.h"
+
+#include <algorithm>
+
+namespace pipewright {
+namespace {
+
+constexpr auto remarkMark = "-- ";
+constexpr auto switchedOffMark = "--| ";
+
+/// Every line of it, by whatever a client may take for a line's end.
+QString commented(const QString &text, const QString &mark = remarkMark)
+{
+    QString lines = mark;
+    for (const QChar character : QString(text).replace("\r\n", "\n")) {
+        if (QStringView(u"\n\r\v\f\u0085\u2028\u2029").contains(character))
+            lines += u'\n' + mark;
+        else if (character.category() == QChar::Other_Control && character != u'\t')
+            lines += QChar(QChar::ReplacementCharacter);
+        else
+            lines += character;
+    }
+    return lines;
+}
+
+/// Why the statements must not run without this step, or without what Pipewright does for it.
+QString hazardOf(const Step &step, const Plan &plan)
+{
+    if (step.target())
+        return "SQL cannot do the surveys and waits that keep this plan from losing or doubling rows.";
+    if (std::holds_alternative<KeyStep>(step.action))
+        return "SQL cannot save a key, or prove which keys sign in.";
+    if (const auto *check = std::get_if<CheckStep>(&step.action);
+        check
+        && (std::holds_alternative<TableUnchanged>(check->condition)
+            || std::holds_alternative<FileAlone>(check->condition)))
+        return "A script does not stop at a check, so it could remove more than the plan shows.";
+    const auto *sql = std::get_if<SqlStep>(&step.action);
+    if (sql && (sql->lacksSecret || sql->statement.holdsSecret()))
+        return "Each <secret> stands for a credential, which is never copied.";
+    // What was known of the pipe's memory when a plan ran may no longer hold.
+    if (sql && (sql->queuesFiles || sql->copiesFiles)
+        && (plan.risk != Plan::Risk::None || plan.startedAt))
+        return "It could load files whose rows are in the table already.";
+    return {};
+}
+
+QString hazardOf(const Plan &plan)
+{
+    for (const Step &step : plan.steps) {
+        if (const QString hazard = hazardOf(step, plan); !hazard.isEmpty())
+            return hazard;
+    }
+    return plan.risk == Plan::Risk::Duplicates ? "This plan can load rows twice." : QString();
+}
+
+/// What the script lacks of the step; empty if it has all of it.
+QString gapIn(const Step &step)
+{
+    return std::visit(
+        Overloaded{
+            [](const SqlStep &sql) {
+                return sql.pausedFrom
+                           ? "Not in this script: keeping the earlier setting, to restore it later."
+                           : "";
+            },
+            [](const TrialStep &) { return ""; },
+            [](const ReplaceStep &) {
+                return "Not in this script: checking that the old pipe has loaded nothing since it was saved.";
+            },
+            [](const LoadStep &load) {
+                return load.batch.way == Batch::Way::Rest
+                           ? "Not in this script: SQL cannot queue files by name."
+                           : "Not in this script: leaving out the files that have loaded since.";
+            },
+            [](const CheckStep &) {
+                return "Not in this script: stopping if the check fails. Look first, with:";
+            },
+            [](const InsertFilesStep &) {
+                return "Not in this script: SQL cannot queue files by name.";
+            },
+            [](const UploadStep &) {
+                return "Not in this script: getting the files into the stage.";
+            },
+            [](const KeyStep &) { return "Not in this script: it is done on this computer."; },
+            [](const RuleStep &) {
+                return "Not in this script: it is worked out as the plan runs.";
+            }},
+        step.action);
+}
+
+SchemaName schemaInUse(const Step &step)
+{
+    if (const auto *replace = std::get_if<ReplaceStep>(&step.action))
+        return replace->home;
+    const auto *sql = std::get_if<SqlStep>(&step.action);
+    return sql ? sql->context : SchemaName();
+}
+
+QString statementsOf(const Step &step)
+{
+    const SchemaName schema = schemaInUse(step);
+    return (schema.schema.isEmpty() ? QString() : Sql("USE SCHEMA {};\n", schema).shown())
+           + step.preview() + u';';
+}
+
+} // namespace
+
+QString Plan::asSql() const
+{
+    QStringList lines{commented(title)};
+    for (const QString &warning : warnings)
+        lines << commented("Warning: " + warning);
+    const QString hazard = hazardOf(*this);
+    if (!hazard.isEmpty())
+        lines << QString()
+              << commented("This script does nothing: its statements are switched off.\n" + hazard);
+
+    for (const Step &step : steps) {
+        // Of a plan that has stopped half way, the script is what is left.
+        const bool isBehind = state != State::Done && step.isWrite()
+                              && (step.state == Step::State::Done
+                                  || (step.state != Step::State::Failed && step.wasLeftInDoubt()));
+        lines << QString() << commented(step.title);
+        if (isBehind)
+            lines << commented(step.state == Step::State::Done ? "This has been done."
+                                                               : "This may have been done.");
+        if (const QString gap = gapIn(step); !gap.isEmpty())
+            lines << commented(gap);
+
+        // A check's statement may fail where the check passes, as when a name is free.
+        if (!step.isSql() || !step.isWrite())
+            lines << commented(step.preview());
+        else if (isBehind || !hazard.isEmpty())
+            lines << commented(statementsOf(step), switchedOffMark);
+        else
+            lines << statementsOf(step);
+    }
+    return lines.join(u'\n') + u'\n';
+}
+
+} // namespace pipewright
