@@ -1,5 +1,7 @@
 #include "models/base/Format.h"
 
+#include "models/base/DisplayZone.h"
+
 #include <QLocale>
 
 namespace pipewright {
@@ -41,7 +43,7 @@ QString formatAge(Instant then, Instant now)
 
 QString formatLocalTime(Instant instant)
 {
-    return toUtc(instant).toLocalTime().toString("yyyy-MM-dd HH:mm:ss");
+    return wallClock(instant).toString("yyyy-MM-dd HH:mm:ss");
 }
 
 } // namespace pipewright

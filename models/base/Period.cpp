@@ -1,5 +1,6 @@
 #include "models/base/Period.h"
 
+#include "models/base/DisplayZone.h"
 #include "models/base/Format.h"
 
 #include <QLocale>
@@ -24,14 +25,9 @@ constexpr std::array<GridScale, 8> gridScales{{{1min, 10min},
                                                {7 * 24h, 24h}}};
 constexpr int mostSlots = 100;
 
-QDateTime wallClock(Instant instant)
-{
-    return toUtc(instant).toLocalTime();
-}
-
 bool startsDay(const QDateTime &time)
 {
-    return time == time.date().startOfDay();
+    return toInstant(time) == startOfDay(time.date());
 }
 
 QString dayText(const QDateTime &time)
@@ -66,11 +62,11 @@ TimeGrid::TimeGrid(const Period &period, Duration shortestSlot)
     QDate day = wallClock(period.start).date();
     if (m_slot > 24h)
         day = day.addDays(Qt::Monday - day.dayOfWeek());
-    Instant edge = toInstant(day.startOfDay());
+    Instant edge = startOfDay(day);
     m_edges << edge;
     while (edge < period.end || m_edges.size() < 2) {
         const QDate nextDay = day.addDays(std::max<qint64>(m_slot / 24h, 1));
-        const Instant midnight = toInstant(nextDay.startOfDay());
+        const Instant midnight = startOfDay(nextDay);
         edge = m_slot < 24h ? std::min(edge + m_slot, midnight) : midnight;
         if (edge == midnight)
             day = nextDay;

@@ -1,5 +1,6 @@
 #include "models/health/Board.h"
 
+#include "models/base/DisplayZone.h"
 #include "models/base/Format.h"
 #include "models/health/Rules.h"
 #include <QLocale>
@@ -105,7 +106,7 @@ QString Diagnosis::why() const
         return "Usually " + rhythm->text();
     return QString("Usually %1; next file expected %2")
         .arg(rhythm->text(),
-             QLocale(QLocale::English).toString(toUtc(*next).toLocalTime(), "ddd 'about' HH:mm"));
+             QLocale(QLocale::English).toString(wallClock(*next), "ddd 'about' HH:mm"));
 }
 
 bool Diagnosis::hasHazard() const

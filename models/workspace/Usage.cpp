@@ -30,15 +30,8 @@ SizeFit fitOfBand(std::size_t band)
 /// Fills in what follows from the report's pipes and these hours.
 UsageReport completed(UsageReport report, const Hours &hours, const std::optional<FileSizes> &sizes)
 {
-    // Over a long range, the function reports by the day.
-    const bool isDaily = std::ranges::any_of(
-        hours, [](const PeriodUsage &hour) { return hour.period.end - hour.period.start > 12h; });
-    report.grid = TimeGrid(report.coverage.period, isDaily ? 24h : 1h);
-    report.timeline.resize(report.grid.size());
-    for (const PeriodUsage &hour : hours) {
-        const Instant middle = hour.period.start + (isDaily ? 12h : 0h);
-        report.timeline[report.grid.slotOf(middle)] += hour.used;
-    }
+    report.hours = hours;
+    report.cutTimeline();
     std::ranges::sort(report.pipes, [](const PipeUsage &a, const PipeUsage &b) {
         return std::tie(b.used.credits, b.used.bytes, a.name)
                < std::tie(a.used.credits, a.used.bytes, b.name);
@@ -252,6 +245,19 @@ qint64 filesThatAre(SizeFit fit, const FileSizes &sizes)
     for (std::size_t band = 0; band < sizes.size(); ++band)
         files += fitOfBand(band) == fit ? sizes[band] : 0;
     return files;
+}
+
+void UsageReport::cutTimeline()
+{
+    // Over a long range, the function reports by the day.
+    const bool isDaily = std::ranges::any_of(
+        hours, [](const PeriodUsage &hour) { return hour.period.end - hour.period.start > 12h; });
+    grid = TimeGrid(coverage.period, isDaily ? 24h : 1h);
+    timeline.fill({}, grid.size());
+    for (const PeriodUsage &hour : hours) {
+        const Instant middle = hour.period.start + (isDaily ? 12h : 0h);
+        timeline[grid.slotOf(middle)] += hour.used;
+    }
 }
 
 } // namespace pipewright

@@ -25,10 +25,14 @@ struct UsageReport {
     QStringList notes; ///< What is missing, and why.
     Consumption total;
     QList<PipeUsage> pipes; ///< The costliest first.
+    QList<PeriodUsage> hours;
     TimeGrid grid;
     QList<Consumption> timeline; ///< One for each slot of `grid`.
     FileSizes sizes{};
     bool sizesAreAverages = false; ///< Each file was counted at its pipe's average size.
+
+    /// Makes `grid` and `timeline` from `hours`, for the displayZone().
+    void cutTimeline();
 };
 
 /// Reads the PIPE_USAGE_HISTORY view, or the function if the role cannot. Uses a warehouse.

@@ -7,15 +7,6 @@
 #include <QComboBox>
 
 namespace pipewright {
-namespace {
-
-Result<Identifier> optionalName(const QString &title, const QLineEdit *edit)
-{
-    const QString typed = edit->text().trimmed();
-    return typed.isEmpty() ? Identifier() : inField(title, Identifier::parse(typed));
-}
-
-} // namespace
 
 // The lists are in the order of Safety and of Colour.
 ChoiceFields::ChoiceFields(FormDialog &form, const Profile &start)
@@ -44,8 +35,9 @@ ChoiceFields::ChoiceFields(FormDialog &form, const Profile &start)
 
 Result<Profile> ChoiceFields::appliedTo(Profile profile) const
 {
-    const Result<Identifier> role = optionalName(QObject::tr("Role"), m_role);
-    const Result<Identifier> warehouse = optionalName(QObject::tr("Warehouse"), m_warehouse);
+    const Result<Identifier> role = optionalName(QObject::tr("Role"), m_role->text());
+    const Result<Identifier> warehouse =
+        optionalName(QObject::tr("Warehouse"), m_warehouse->text());
     if (!role || !warehouse)
         return fail(role ? warehouse.error() : role.error());
     profile.role = *role;

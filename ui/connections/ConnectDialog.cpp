@@ -184,18 +184,11 @@ void ConnectDialog::submit()
         showError(wanted.error());
         return;
     }
-    setBusy(true);
-    const CancelToken cancel = m_signingIn.restart();
-    deliver(connectAndSave(*wanted, m_replaced, {typedSecret(), browserShownIn(banner())},
-                           m_services, cancel),
-            this, cancel, [this](const Result<std::shared_ptr<Workspace>> &workspace) {
-                if (!workspace) {
-                    showError(workspace.error());
-                    return;
-                }
-                accept();
-                emit connected(*workspace);
-            });
+    acceptAfter(connectAndSave(*wanted, m_replaced, {typedSecret(), browserShownIn(banner())},
+                               m_services, lifetime()),
+                [this](const Result<std::shared_ptr<Workspace>> &workspace) {
+                    emit connected(*workspace);
+                });
 }
 
 void ConnectDialog::saveOnly()
@@ -205,18 +198,10 @@ void ConnectDialog::saveOnly()
         showError(wanted.error());
         return;
     }
-    setBusy(true);
     // An untried passphrase could replace the right one, which other connections may share.
     const SharedSecret secret = wanted->hasKey() ? nullptr : typedSecret();
-    deliver(saveConnection(*wanted, m_replaced, secret, m_services), this, {},
-            [this, wanted](const Result<void> &result) {
-                if (!result) {
-                    showError(result.error());
-                    return;
-                }
-                accept();
-                emit saved(*wanted);
-            });
+    acceptAfter(saveConnection(*wanted, m_replaced, secret, m_services),
+                [this, wanted](const Result<void> &) { emit saved(*wanted); });
 }
 
 void ConnectDialog::test()
@@ -226,12 +211,6 @@ void ConnectDialog::test()
         (new TestDialog(*wanted, typedSecret(), m_services.forSignIn(), this))->open();
     else
         showError(wanted.error());
-}
-
-void ConnectDialog::reject()
-{
-    m_signingIn.cancel();
-    FormDialog::reject();
 }
 
 } // namespace pipewright

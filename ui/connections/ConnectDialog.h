@@ -29,7 +29,6 @@ public:
     void explain(const Error &problem);
     /// Fills in a key that has just been made, and shows how to register it.
     void useKey(const KeyPairFiles &files, const Secret &passphrase);
-    void reject() override;
 
 signals:
     void keyWanted();
@@ -66,7 +65,6 @@ private:
     QWidget *m_registration = nullptr;
     QPushButton *m_generate = nullptr;
     std::optional<PublicKey> m_newKey;
-    CancelScope m_signingIn;
 };
 
 } // namespace pipewright

@@ -20,15 +20,8 @@ void EntryDialog::submit()
         showError(wanted.error());
         return;
     }
-    setBusy(true);
-    deliver(m_store.saveChoices(*wanted), this, {}, [this, wanted](const Result<void> &result) {
-        if (!result) {
-            showError(result.error());
-            return;
-        }
-        accept();
-        emit saved(*wanted);
-    });
+    acceptAfter(m_store.saveChoices(*wanted),
+                [this, wanted](const Result<void> &) { emit saved(*wanted); });
 }
 
 } // namespace pipewright

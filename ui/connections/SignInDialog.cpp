@@ -45,8 +45,7 @@ void SignInDialog::submit()
     setBusy(true);
     const SignInInput input{m_secret ? shareSecret(m_secret->secret()) : nullptr,
                             browserShownIn(banner())};
-    const CancelToken cancel = m_signingIn.restart();
-    deliver(m_attempt(input, cancel), this, cancel, [this](const Result<void> &result) {
+    deliver(m_attempt(input, lifetime()), this, lifetime(), [this](const Result<void> &result) {
         if (result) {
             accept();
             return;
@@ -57,12 +56,6 @@ void SignInDialog::submit()
             m_secret->setFocus();
         }
     });
-}
-
-void SignInDialog::reject()
-{
-    m_signingIn.cancel();
-    FormDialog::reject();
 }
 
 Browser browserShownIn(Banner *banner)

@@ -20,14 +20,11 @@ public:
     SignInDialog(const Profile &profile, const std::optional<Error> &expiry, Attempt attempt,
                  QWidget *parent);
 
-    void reject() override;
-
 private:
     void submit() override;
 
     Attempt m_attempt;
     SecretEdit *m_secret = nullptr;
-    CancelScope m_signingIn;
 };
 
 /// Opens the page, and says so in `banner`, with a link to copy in case no browser appears.

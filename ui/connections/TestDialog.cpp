@@ -67,7 +67,7 @@ void TestDialog::submit()
     setCancelText(tr("Cancel"));
     setBusy(true);
     showChecks({});
-    const CancelToken cancel = m_testing.restart();
+    const CancelToken cancel = lifetime();
     const auto progress = [this](const ConnectionReport &report) { showChecks(report); };
     deliver(testConnection(m_profile, {m_typed, browserShownIn(banner())}, m_services, progress,
                            cancel),
@@ -99,12 +99,6 @@ void TestDialog::showChecks(const ConnectionReport &report)
         if (isDone)
             m_asText += QString("%1: %2. %3\n").arg(stepTitle(check.step), status.word, detail);
     }
-}
-
-void TestDialog::reject()
-{
-    m_testing.cancel();
-    FormDialog::reject();
 }
 
 } // namespace pipewright

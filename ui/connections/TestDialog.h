@@ -18,8 +18,6 @@ class TestDialog : public FormDialog
 public:
     TestDialog(Profile profile, SharedSecret typed, SignInServices services, QWidget *parent);
 
-    void reject() override;
-
 private:
     struct Line {
         IconView *icon;
@@ -35,7 +33,6 @@ private:
     SignInServices m_services;
     QList<Line> m_lines;
     QString m_asText;
-    CancelScope m_testing;
 };
 
 } // namespace pipewright

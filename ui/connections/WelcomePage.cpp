@@ -98,6 +98,7 @@ QWidget *WelcomePage::connectionCard(const Profile &profile)
     addTool("edit", tr("Edit"), "pencil", &ConnectionEditor::edit);
     addTool("test", tr("Test"), "stethoscope", &ConnectionEditor::test);
     QPushButton *open = named("welcome.open." + profile.name, button(tr("Open")));
+    open->setAccessibleName(tr("Open %1").arg(profile.name));
     connect(open, &QPushButton::clicked, this, [this, profile] { emit chosen(profile); });
     cells->addWidget(open);
 

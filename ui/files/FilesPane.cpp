@@ -11,6 +11,7 @@
 #include "ui/widgets/PlanSheet.h"
 #include "ui/widgets/StateView.h"
 #include "ui/widgets/TableView.h"
+#include "ui/widgets/Times.h"
 
 #include <QCheckBox>
 
@@ -174,7 +175,7 @@ void FilesPane::present(const SharedInventory &inventory, const QList<FileVerdic
     m_chosenCount = std::ranges::count_if(ordered, &FileVerdict::isSafelyMissing);
     m_files->setRows(ordered);
     m_chips->recount(ordered, &FileVerdict::verdict);
-    m_sources->setText(sourcesText(inventory->survey));
+    setTimedText(m_sources, [this] { return sourcesText(m_inventory->survey); });
     m_witness->setVisible(inventory->hasWitnessColumn);
     showChosenCount();
     if (ordered.isEmpty())

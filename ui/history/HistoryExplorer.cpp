@@ -12,6 +12,7 @@
 #include "ui/widgets/StateView.h"
 #include "ui/widgets/TableView.h"
 #include "ui/widgets/Tabs.h"
+#include "ui/widgets/Times.h"
 
 namespace pipewright {
 namespace {
@@ -50,6 +51,13 @@ HistoryExplorer::HistoryExplorer(LoadsView *loads, QWidget *files, const PaneCon
     connect(loads, &LoadsView::cleared, this, &HistoryExplorer::forget);
     connect(loads, &LoadsView::covered, this, &HistoryExplorer::setPeriod);
     connect(loads, &LoadsView::arrived, this, [this] { m_digesting.soon(); });
+    onZoneChange(this, [this] {
+        if (m_grid.size() == 0)
+            return;
+        setPeriod(m_period);
+        showTimeline();
+        sliceChanged();
+    });
     connect(m_chart, &BarChart::chosen, this, [this](std::optional<BarChart::Span> bars) {
         m_slice.period = bars ? std::optional(m_grid.span(bars->first, bars->last)) : std::nullopt;
         sliceChanged();
@@ -122,6 +130,7 @@ void HistoryExplorer::forget()
 
 void HistoryExplorer::setPeriod(const Period &period)
 {
+    m_period = period;
     const TimeGrid grid(period);
     if (grid == m_grid)
         return;

@@ -62,6 +62,7 @@ private:
     StateView *m_latencyState;
     ElidedLabel *m_latencyLine;
 
+    Period m_period;
     TimeGrid m_grid;
     HistorySlice m_slice;
     std::optional<int> m_status;

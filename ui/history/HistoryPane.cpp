@@ -31,8 +31,8 @@ HistoryPane::HistoryPane(const PaneContext &context)
                   tr("Last 30 days"), tr("Last 90 days"), tr("Last 365 days"), tr("Between…")}))),
       m_onlyProblems(named("history.onlyProblems", new QCheckBox(tr("Only problems")))),
       m_from(named("history.from", timeEdit())), m_to(named("history.to", timeEdit())),
-      m_customRange(widgetOf(row({label(tr("Between")), m_from, label(tr("and")), m_to,
-                                  label(tr("local time"), TextStyle::Muted), Stretch()}))),
+      m_customRange(
+          widgetOf(row({label(tr("Between")), m_from, label(tr("and")), m_to, Stretch()}))),
       m_loads(new LoadsView("history", loadColumns(), context))
 {
     m_range->setAccessibleName(tr("Time range"));
@@ -40,8 +40,10 @@ HistoryPane::HistoryPane(const PaneContext &context)
     m_range->setCurrentIndex(1);
     m_onlyProblems->setToolTip(tr("Have Snowflake leave out the files that loaded whole"));
     const Instant now = std::chrono::ceil<std::chrono::minutes>(workspace().now());
-    m_from->setDateTime(toUtc(now - 24h).toLocalTime());
-    m_to->setDateTime(toUtc(now).toLocalTime());
+    m_from->setAccessibleName(tr("From"));
+    m_to->setAccessibleName(tr("To"));
+    m_from->setDateTime(wallClock(now - 24h));
+    m_to->setDateTime(wallClock(now));
     m_loads->surround(
         [&](QWidget *files) { return m_explorer = new HistoryExplorer(m_loads, files, context); });
 

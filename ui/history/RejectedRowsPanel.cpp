@@ -9,6 +9,7 @@
 #include "ui/widgets/StateView.h"
 #include "ui/widgets/TableView.h"
 #include "ui/widgets/TextBox.h"
+#include "ui/widgets/Times.h"
 
 namespace pipewright {
 
@@ -28,6 +29,10 @@ RejectedRowsPanel::RejectedRowsPanel(PaneContext context)
         {column({m_note, row({{m_caption, 1}, m_read, m_export})}, 12, {margin, 0, margin, 0}),
          {m_state, 1},
          row({m_record}, 0, {margin, 0, margin, 12})}));
+    onZoneChange(this, [this] {
+        if (m_group)
+            showHeading(*m_group);
+    });
     connect(m_read, &QPushButton::clicked, this, &RejectedRowsPanel::read);
     connect(m_export, &QPushButton::clicked, m_view, &TableView::exportCsv);
     connect(m_view, &TableView::selectedRowsChanged, this, &RejectedRowsPanel::showSelected);
@@ -39,6 +44,12 @@ void RejectedRowsPanel::showGroup(const FailureGroup &group)
         && m_group->firstAt == group.firstAt)
         return;
     m_group = group;
+    showHeading(group);
+    offer();
+}
+
+void RejectedRowsPanel::showHeading(const FailureGroup &group)
+{
     constexpr qsizetype longestTitle = 140;
     const FileLoad &latest = group.latest.first();
     QStringList about{countOf(group.files, "file"), loaderText(latest)};
@@ -47,7 +58,6 @@ void RejectedRowsPanel::showGroup(const FailureGroup &group)
     setHeading(group.error.size() > longestTitle ? group.error.left(longestTitle) + u'…'
                                                  : group.error,
                about.join(" · "));
-    offer();
 }
 
 void RejectedRowsPanel::forget()

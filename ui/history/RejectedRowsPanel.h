@@ -27,6 +27,7 @@ public:
     void forget();
 
 private:
+    void showHeading(const FailureGroup &group);
     void offer();
     void read();
     void showRows(const QList<RejectedRow> &rows, const QString &caption);

@@ -21,11 +21,11 @@ IngestNotices::IngestNotices(const PaneContext &context, QWidget *parent)
     m_stop = makeAction(this, "ingest.stop", tr("&Cancel upload"), "x",
                         [this] { m_context.sheet.stopUploads(); });
     m_retry = makeAction(
-        this, "ingest.retry", tr("&Retry what did not go…"), "rotate-cw", [this, &workspace] {
+        this, "ingest.retry", tr("Re&try what did not go…"), "rotate-cw", [this, &workspace] {
             m_context.sheet.propose(std::bind_front(&FilePlanner::retry, workspace.filePlanner(),
                                                     *workspace.ingests().plan(m_retryPlan)));
         });
-    m_resume = makeAction(this, "ingest.resume", tr("Res&ume…"), "play", [this, &workspace] {
+    m_resume = makeAction(this, "ingest.resume", tr("Resu&me ingest…"), "play", [this, &workspace] {
         m_context.sheet.propose([planner = workspace.planner(), id = m_interrupted.first().id](
                                     const CancelToken &) { return planner.resume(id); });
     });

@@ -85,7 +85,7 @@ IngestPane::IngestPane(const PaneContext &context)
     connect(m_files, &TableModel::arranged, save,
             [this, save] { save->setEnabled(m_files->totalCount() > 0); });
     connect(notices, &IngestNotices::revealWanted, this, &Pane::revealWanted);
-    connect(&workspace(), &Workspace::planAdvanced, this, &IngestPane::revealIfNew);
+
     if (context.mayWrite())
         new FileDrop(this, [this](const QStringList &paths, QPoint) { ingestDropped({}, paths); });
     connect(m_view, &TableView::selectedRowsChanged, this, &IngestPane::showSelected);

@@ -24,6 +24,9 @@ public:
     /// With a pipe, goes straight to the plan.
     void ingestDropped(const std::optional<ObjectName> &pipe, const QStringList &paths);
 
+    /// Comes forward the first time that it hears of a plan that ingests.
+    void revealIfNew(const Plan &plan);
+
 signals:
     /// Answered by a call of ingest(), with the pipe that is selected if there is one.
     void pipeChoiceWanted();
@@ -31,7 +34,7 @@ signals:
 
 private:
     void showFiles();
-    void revealIfNew(const Plan &plan);
+
     void showSelected();
 
     Table<TrackedFile> *m_files;

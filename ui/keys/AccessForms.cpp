@@ -46,10 +46,10 @@ PipePicker::PipePicker(const Snapshot &snapshot)
     m_pipes->setRows(pipes);
     m_view->setSelectionMode(QAbstractItemView::MultiSelection);
 
-    QLabel *count = label(tr("Click the pipes to include"), TextStyle::Muted);
+    QLabel *count = label(tr("Choose pipes with a click or Space"), TextStyle::Muted);
     connect(m_view, &TableView::selectedRowsChanged, count, [this, count] {
         const qsizetype picked = m_view->selectedPositions().size();
-        count->setText(picked == 0 ? tr("Click the pipes to include")
+        count->setText(picked == 0 ? tr("Choose pipes with a click or Space")
                                    : tr("%1 chosen").arg(countOf(picked, "pipe")));
     });
     setAttribute(Qt::WA_StyledBackground);

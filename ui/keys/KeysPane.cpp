@@ -109,6 +109,18 @@ QWidget *KeysPane::buildKeyCard()
     return scrolling(column({card, Stretch()}, 0, {paneMargin, 14, paneMargin, 14}));
 }
 
+TableView *KeysPane::table() const
+{
+    return m_registered ? m_registered->table() : nullptr;
+}
+
+// The menu bar must not retire a key that is out of sight.
+void KeysPane::hideEvent(QHideEvent * /*event*/)
+{
+    if (m_registered && isHidden())
+        m_registered->table()->clearSelection();
+}
+
 void KeysPane::reload()
 {
     if (m_registered)
@@ -157,8 +169,7 @@ void KeysPane::showKey(const KeyPairFiles &files)
 
 std::function<Async<Plan>(const CancelToken &)> KeysPane::registration() const
 {
-    const QString typed = m_user->text().trimmed();
-    const Result<Identifier> user = typed.isEmpty() ? Identifier() : Identifier::parse(typed);
+    const Result<Identifier> user = optionalName(tr("User"), m_user->text());
     return
         [planner = workspace().accessPlanner(), key = m_key->key, user](const CancelToken &cancel) {
             return user ? planner.registerKey(key, *user, cancel)

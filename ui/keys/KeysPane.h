@@ -23,10 +23,11 @@ public:
     explicit KeysPane(const PaneContext &context);
 
     void reload() override;
-    TableView *table() const override { return nullptr; }
+    TableView *table() const override;
 
 protected:
     void showEvent(QShowEvent * /*event*/) override { reload(); }
+    void hideEvent(QHideEvent *event) override;
 
 private:
     QWidget *buildKeyCard();

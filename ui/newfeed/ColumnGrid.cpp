@@ -74,7 +74,7 @@ ColumnGrid::ColumnGrid() : m_grid(named("feed.columns", new QTableWidget(0, Form
         return control;
     };
     auto *hint = new ElidedLabel(TextStyle::Muted);
-    hint->setText(tr("Double-click a cell to change it."));
+    hint->setText(tr("Double-click a cell, or press F2, to change it."));
     setLayout(
         column({row({{hint, 1},
                      tool("feed.columns.add", tr("Add"), "plus", [this] { add(); }),

@@ -34,12 +34,8 @@ FeedFlow::FeedFlow(PaneContext context, FeedEditor *editor, bool isSaved)
         widgetOf(column({column({m_caption, m_problems}, 6, {paneMargin, 10, paneMargin, 0}),
                          {new TableView("feed.preview", m_rows, nullptr), 1}},
                         2));
-    auto *split = new QSplitter(Qt::Vertical);
-    split->setHandleWidth(1);
-    split->setChildrenCollapsible(false);
-    split->addWidget(m_pages);
-    split->addWidget(m_preview);
-    split->setSizes({6'400, 3'600});
+    QSplitter *split =
+        splitter("feed", Qt::Vertical, {m_pages, m_preview}, {6'400, 3'600}, m_context.settings);
     setLayout(column(
         {{split, 1},
          column({m_banner, row({{m_footnote, 1}, m_next})}, 8, {paneMargin, 8, paneMargin, 14})},

@@ -22,6 +22,8 @@ public:
     void reload() override;
     TableView *table() const override { return nullptr; }
 
+    bool followsPlans() const override { return m_flow != nullptr; }
+
     void exportPipe(const ObjectName &pipe);
 
 signals:

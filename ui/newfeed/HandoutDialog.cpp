@@ -13,16 +13,14 @@
 #include <QDialog>
 #include <QDir>
 #include <QPlainTextEdit>
-#include <QScreen>
 
 namespace pipewright {
 
 void showHandout(QWidget *parent, const QString &title, const QStringList &notes,
                  const QList<HandoutFile> &files, const QString &folder)
 {
-    auto *dialog = named("handout", new QDialog(parent));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(title);
+    auto *dialog = new QDialog(parent);
+    QPushButton *close = setUpViewer(dialog, "handout", title, {58, 44});
     QTabWidget *pages = tabs("handout.tabs", {});
     for (const HandoutFile &file : files) {
         if (file.name == lambdaZipName)
@@ -42,17 +40,12 @@ void showHandout(QWidget *parent, const QString &title, const QStringList &notes
     QPushButton *save =
         named("handout.save",
               button(QObject::tr("Save %1…").arg(countOf(files.size(), "file")), "download"));
-    QPushButton *close = named("handout.close", button(QObject::tr("Close")));
-    close->setDefault(true);
     dialog->setLayout(column({paragraph(title, TextStyle::Heading),
                               new TextBox(TextBox::Look::Muted, notes.join(u'\n')),
                               {pages, 1},
                               outcome,
                               row({copy, save, Stretch(), close})},
                              10, {paneMargin, 18, paneMargin, 18}));
-    const int line = dialog->fontMetrics().height();
-    dialog->resize(
-        QSize(line * 58, line * 44).boundedTo(dialog->screen()->availableSize() - QSize(60, 60)));
 
     const auto write = [outcome, files](const QString &chosen) {
         deliver(onWorker([chosen, files] { return writeHandoutFiles(chosen, files); }), outcome, {},
@@ -68,7 +61,6 @@ void showHandout(QWidget *parent, const QString &title, const QStringList &notes
         chooseFolder(dialog, QObject::tr("Save into"), folder.isEmpty() ? QDir::homePath() : folder,
                      write);
     });
-    QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::reject);
     dialog->open();
 }
 

@@ -16,7 +16,7 @@ StagedSampleForm::StagedSampleForm(const PaneContext &context, QWidget *parent)
                       lineEdit(tr("The whole stage, or a folder such as orders/")))),
       m_format(addField(tr("File format"), "format", suggestBox("DATABASE.SCHEMA.FORMAT")))
 {
-    const CancelToken cancel = m_reading.token();
+    const CancelToken cancel = lifetime();
     suggestFrom(m_stage, m_workspace->account().stages(cancel), cancel);
     suggestFrom(m_format, m_workspace->account().fileFormats(cancel), cancel);
     if (context.mayWrite())
@@ -25,7 +25,6 @@ StagedSampleForm::StagedSampleForm(const PaneContext &context, QWidget *parent)
 
 void StagedSampleForm::reject()
 {
-    m_reading.cancel();
     FormDialog::reject();
     deleteLater();
 }
@@ -43,16 +42,11 @@ void StagedSampleForm::submit()
         return;
     }
     location->path = asFolder(location->path + m_path->text().trimmed());
-    setBusy(true);
-    deliver(readStagedSample(m_workspace->account(), *location, *format, m_reading.token()), this,
-            m_reading.token(), [this](const Result<StagedSample> &sample) {
-                if (!sample) {
-                    showError(sample.error());
-                    return;
-                }
-                reject();
-                emit inferred(*sample);
-            });
+    acceptAfter(readStagedSample(m_workspace->account(), *location, *format, lifetime()),
+                [this](const Result<StagedSample> &sample) {
+                    deleteLater();
+                    emit inferred(*sample);
+                });
 }
 
 } // namespace pipewright

@@ -26,7 +26,6 @@ private:
     QComboBox *m_stage;
     QLineEdit *m_path;
     QComboBox *m_format;
-    CancelScope m_reading;
 };
 
 } // namespace pipewright

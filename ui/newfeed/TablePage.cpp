@@ -50,12 +50,9 @@ TablePage::TablePage(const PaneContext &context, FeedEditor *editor)
     showMapping();
     applyNames();
 
-    auto *typingPause = new QTimer(this);
-    typingPause->setSingleShot(true);
-    typingPause->setInterval(250ms);
-    connect(typingPause, &QTimer::timeout, this, [this] { applyNames(); });
-    connect(m_pipe, &NewNameField::changed, typingPause, qOverload<>(&QTimer::start));
-    connect(m_table, &QComboBox::currentTextChanged, typingPause, qOverload<>(&QTimer::start));
+    QTimer *pause = typingPause(this, [this] { applyNames(); });
+    connect(m_pipe, &NewNameField::changed, pause, qOverload<>(&QTimer::start));
+    connect(m_table, &QComboBox::currentTextChanged, pause, qOverload<>(&QTimer::start));
     connect(m_target, &QComboBox::currentIndexChanged, this, [this] { applyNames(); });
     connect(m_landing, &QComboBox::currentIndexChanged, this,
             [this](int index) { m_editor->setLanding(m_landings.value(index)); });

@@ -8,7 +8,7 @@
 namespace pipewright {
 
 IncidentBanner::IncidentBanner(bool mayWrite)
-    : m_next(named("incident.next", button(tr("Next"), "chevron-down", ButtonStyle::Quiet))),
+    : m_next(named("incident.next", button(tr("Next"), "chevron-right", ButtonStyle::Quiet))),
       m_show(named("incident.show", button(tr("Show")))),
       m_dismiss(named("incident.dismiss", button(tr("Dismiss")))),
       m_recreate(named("incident.recreate", button(tr("Recreate safely…")))), m_mayWrite(mayWrite)
@@ -18,6 +18,8 @@ IncidentBanner::IncidentBanner(bool mayWrite)
         "incident.copy", copyButton(tr("Copy"), [this] { return m_incidents[m_current].text(); }));
     copy->setToolTip(tr("Copy it as text, with its evidence"));
     m_next->setToolTip(tr("The next incident"));
+    m_next->setAccessibleDescription(m_next->toolTip());
+    m_next->setLayoutDirection(Qt::RightToLeft); // puts the arrow after the count
     addButton(widgetOf(row({m_next, copy, m_show, m_recreate, m_dismiss}, 6)));
     connect(m_next, &QPushButton::clicked, this, [this] {
         m_current = (m_current + 1) % m_incidents.size();

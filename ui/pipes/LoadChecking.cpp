@@ -38,7 +38,7 @@ QString scheduleKey(const Profile &profile)
 
 LoadChecking::LoadChecking(PaneContext context)
     : m_context(std::move(context)), m_health(m_context.workspace->health()),
-      m_check(makeAction(this, "pipe.checkLoads", tr("Check &loads"), "stethoscope",
+      m_check(makeAction(this, "pipe.checkLoads", tr("Chec&k loads"), "stethoscope",
                          [this] { m_health.checkLoads(); })),
       m_schedule(new QMenu(tr("&When to check loads"), this)),
       m_text(named("board.notice", paragraph({}, TextStyle::Muted))),

@@ -55,11 +55,8 @@ NewPipeForm::NewPipeForm(const PaneContext &context, const std::optional<StageNa
     offerNew(context, this, m_format, m_format, NewKind::FileFormat);
     offerNew(context, this, m_integration, m_integration, NewKind::NotificationIntegration);
 
-    auto *typingPause = new QTimer(this);
-    typingPause->setSingleShot(true);
-    typingPause->setInterval(250ms);
-    connect(typingPause, &QTimer::timeout, this, &NewPipeForm::suggestTables);
-    connect(m_name, &NewNameField::schemaChanged, typingPause, qOverload<>(&QTimer::start));
+    QTimer *pause = typingPause(this, [this] { suggestTables(); });
+    connect(m_name, &NewNameField::schemaChanged, pause, qOverload<>(&QTimer::start));
     connect(m_mode, &QComboBox::currentIndexChanged, this, &NewPipeForm::showFieldsThatApply);
     connect(m_autoIngest, &QCheckBox::toggled, this, &NewPipeForm::showFieldsThatApply);
     showFieldsThatApply();

@@ -3,6 +3,7 @@
 #include "models/base/Format.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Suggestions.h"
+#include "ui/widgets/Times.h"
 
 #include <QCheckBox>
 #include <QDateTimeEdit>
@@ -18,10 +19,10 @@ RefreshForm::RefreshForm(const PaneContext &context, const Pipe &pipe)
       m_prefix(addField(tr("Prefix"), "prefix", lineEdit(tr("Every file")),
                         pipe.source() ? tr("Follows %1").arg(pipe.source()->text()) : QString())),
       m_onlyRecent(addField({}, "onlyRecent", new QCheckBox(tr("Only files staged after a time")))),
-      m_after(addField(tr("After"), "after", timeEdit(), tr("In this computer's time zone.")))
+      m_after(addField(tr("After"), "after", timeEdit()))
 {
     const Instant dayAgo = std::chrono::floor<std::chrono::minutes>(m_workspace->now() - 24h);
-    m_after->setDateTime(toUtc(dayAgo).toLocalTime());
+    m_after->setDateTime(wallClock(dayAgo));
     setFieldVisible(m_after, false);
     connect(m_onlyRecent, &QCheckBox::toggled, this,
             [this](bool only) { setFieldVisible(m_after, only); });
@@ -73,9 +74,7 @@ ErrorIntegrationForm::ErrorIntegrationForm(const PaneContext &context, const QLi
 
 Async<Plan> ErrorIntegrationForm::plan(const CancelToken & /*cancel*/)
 {
-    const QString typed = m_integration->currentText().trimmed();
-    const Result<Identifier> name =
-        typed.isEmpty() ? Identifier() : inField(tr("Integration"), Identifier::parse(typed));
+    const Result<Identifier> name = optionalName(tr("Integration"), m_integration->currentText());
     return name ? m_workspace->planner().setErrorIntegration(m_pipes, *name) : refuse(name.error());
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/pipes/IncidentBanner.h"
 #include "ui/pipes/LoadChecking.h"
+#include "ui/pipes/NewPipeAdvice.h"
 #include "ui/pipes/NewPipeForm.h"
 #include "ui/pipes/PipeForms.h"
 #include "ui/pipes/PipeInspector.h"
@@ -15,29 +16,17 @@
 #include "ui/widgets/PlanSheet.h"
 #include "ui/widgets/PolledView.h"
 #include "ui/widgets/TableView.h"
+#include "ui/widgets/Times.h"
 
 #include <QMenu>
 
 namespace pipewright {
-namespace {
-
-std::optional<ObjectName> pipeCreatedBy(const Plan &plan)
-{
-    for (const Step &step : plan.steps) {
-        const auto *sql = std::get_if<SqlStep>(&step.action);
-        const auto *effect = sql && sql->effect ? std::get_if<PipeExists>(&*sql->effect) : nullptr;
-        if (effect && effect->exists && step.state == Step::State::Done)
-            return effect->pipe;
-    }
-    return std::nullopt;
-}
-
-} // namespace
 
 PipesPane::PipesPane(const PaneContext &context)
     : Pane(context), m_table(new PipeTable(workspace(), context.settings, this)),
       m_checking(new LoadChecking(context)), m_incidents(new IncidentBanner(context.mayWrite())),
-      m_inspector(new PipeInspector(context)), m_repairs(new RepairActions(context, this))
+      m_inspector(new PipeInspector(context)), m_repairs(new RepairActions(context, this)),
+      m_advice(new NewPipeAdvice(context, this))
 {
     makeActions();
     auto *header = new PaneHeader(tr("Pipes"));
@@ -59,9 +48,14 @@ PipesPane::PipesPane(const PaneContext &context)
         acceptDroppedFiles();
 
     connect(&workspace().poller(), &Poller::pipesChanged, this, &PipesPane::showState);
+    onZoneChange(this, [this] {
+        showState();
+        followSelection();
+    });
 
     connect(m_table->view(), &TableView::selectedRowsChanged, this, &PipesPane::followSelection);
     connect(m_inspector, &PipeInspector::remedyWanted, this, &PipesPane::take);
+    connect(m_advice, &NewPipeAdvice::filesWanted, this, &PipesPane::filesWanted);
     connect(m_repairs, &RepairActions::filesWanted, this, &PipesPane::filesWanted);
     connect(m_repairs, &RepairActions::exportWanted, this, &PipesPane::exportWanted);
     followIncidents();
@@ -242,43 +236,12 @@ void PipesPane::drop()
                                 const CancelToken &cancel) { return planner.drop(names, cancel); });
 }
 
-void PipesPane::showChannel(const Plan &plan)
+void PipesPane::showCreated(const Plan &plan)
 {
-    const std::optional<ObjectName> created = pipeCreatedBy(plan);
-    if (!created)
-        return;
-    reveal(*created);
-    const CancelToken cancel = m_readingChannel.restart();
-    deliver(workspace().account().pipe(*created, cancel), this, cancel,
-            [this, plan](const Result<Pipe> &pipe) {
-                // If this read fails, the inspector shows the channel after the next poll.
-                if (pipe && pipe->isAutoIngest())
-                    context().sheet.addResult(
-                        plan, tr("Notification channel"), pipe->notificationChannel,
-                        tr("Nothing loads by itself until the storage sends its events here."));
-                if (pipe && pipe->source())
-                    offerBackfill(plan, *pipe);
-            });
-}
-
-void PipesPane::offerBackfill(const Plan &plan, const Pipe &pipe)
-{
-    const StagePath source = *pipe.source();
-    const CancelToken cancel = m_readingChannel.restart();
-    const ChunkSink<StagedFile> offer = [this, plan,
-                                         name = pipe.name](const QList<StagedFile> &files) {
-        if (files.isEmpty())
-            return;
-        m_readingChannel.cancel(); // one is enough to know
-        context().sheet.offer(
-            plan,
-            tr("Files are staged there already, and a new pipe does not take them. Checking them uses %1.")
-                .arg(context().warehouseText()),
-            {tr("Find missing files"), [this, name] { emit filesWanted(name, {}); }});
-    };
-    workspace().account().listFiles(
-        workspace().snapshot().findStage(source.stage).value_or(Stage{source.stage}), source.path,
-        offer, cancel);
+    if (const std::optional<ObjectName> created = pipeCreatedBy(plan)) {
+        reveal(*created);
+        m_advice->advise(plan, *created);
+    }
 }
 
 } // namespace pipewright

@@ -7,6 +7,7 @@ namespace pipewright {
 
 class IncidentBanner;
 class LoadChecking;
+class NewPipeAdvice;
 class PipeInspector;
 class PipeTable;
 class PolledView;
@@ -33,7 +34,7 @@ public:
     void ingestSelected();
 
     /// If the plan created a pipe, shows it and what it needs next.
-    void showChannel(const Plan &plan);
+    void showCreated(const Plan &plan);
 
 signals:
     void exportWanted(const pipewright::ObjectName &pipe);
@@ -58,7 +59,6 @@ private:
     void setPaused(bool paused);
     void drop();
 
-    void offerBackfill(const Plan &plan, const Pipe &pipe);
     QList<Pipe> selected() const;
     QList<ObjectName> selectedNames() const;
 
@@ -67,8 +67,8 @@ private:
     IncidentBanner *m_incidents;
     PipeInspector *m_inspector;
     RepairActions *m_repairs;
+    NewPipeAdvice *m_advice;
     PolledView *m_state = nullptr;
-    CancelScope m_readingChannel;
 
     QAction *m_new = nullptr;
     QAction *m_pause = nullptr;

@@ -3,30 +3,30 @@
 #include "ui/connections/ConnectDialog.h"
 #include "ui/keys/GenerateKeyDialog.h"
 #include "ui/shell/ColourStripe.h"
+#include "ui/shell/GoToBox.h"
+#include "ui/shell/HelpMenu.h"
 #include "ui/shell/Sidebar.h"
 #include "ui/shell/StatusBar.h"
+#include "ui/shell/TableMenu.h"
 #include "ui/shell/ThemeMenu.h"
+#include "ui/shell/TimesMenu.h"
 #include "ui/shell/Tray.h"
 #include "ui/widgets/Buttons.h"
 #include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Layouts.h"
+#include "ui/widgets/SidePanel.h"
 #include "ui/widgets/StepList.h"
-#include "ui/widgets/TableView.h"
 
 #include <QActionGroup>
 #include <QApplication>
 #include <QCloseEvent>
-#include <QLineEdit>
 #include <QMenuBar>
 #include <QScopedValueRollback>
-#include <QScreen>
-#include <QSettings>
 #include <QStackedWidget>
 
 namespace pipewright {
 namespace {
-
-constexpr auto geometryKey = "window/geometry";
 
 Status captionOf(Safety safety)
 {
@@ -39,17 +39,19 @@ Status captionOf(Safety safety)
 } // namespace
 
 MainWindow::MainWindow(Services services, SandboxOffer sandbox, QSettings &settings)
-    : m_settings(settings),
+    : m_settings(settings), m_memory(settings),
       m_connections(new Connections(std::move(services), std::move(sandbox), settings)),
       m_sidebar(new Sidebar(m_connections->menu())), m_status(new StatusBar),
-      m_stripe(new ColourStripe), m_pages(new QStackedWidget), m_places(new QActionGroup(this))
+      m_stripe(new ColourStripe), m_pages(new QStackedWidget), m_places(new QActionGroup(this)),
+      m_tableMenu(new TableMenu(this))
 {
     setWindowIcon(QIcon(":/icons/pipewright.svg"));
     m_pages->addWidget(m_connections);
     setCentralWidget(widgetOf(column({m_stripe, {row({m_sidebar, {m_pages, 1}}, 0), 1}}, 0)));
     setStatusBar(m_status);
     for (QAction *action : m_connections->sidebarActions())
-        m_sidebar->addFooter(new ActionButton(action));
+        m_sidebar->addFooter(action);
+    m_focusRing = new FocusRing(this);
 
     QMenu *file = menuBar()->addMenu(tr("&File"));
     file->addMenu(m_connections->menu());
@@ -58,10 +60,10 @@ MainWindow::MainWindow(Services services, SandboxOffer sandbox, QSettings &setti
     quitAction->setShortcut(tr("Ctrl+Q"));
     file->addAction(quitAction);
     m_tray = new Tray(this, quitAction, settings);
-    addEditMenu();
+    menuBar()->addMenu(m_tableMenu);
     addViewMenu();
     addFeatureMenus();
-    addHelpMenu();
+    addHelpMenu(menuBar());
 
     connect(m_connections, &Connections::changed, this, &MainWindow::showConnection);
     connect(m_connections, &Connections::keyWanted, this, &MainWindow::offerKeyTo);
@@ -71,42 +73,44 @@ MainWindow::MainWindow(Services services, SandboxOffer sandbox, QSettings &setti
         tell(this, tr("A plan did not start"), error.fullText());
     });
     showConnection(nullptr, false);
-    if (!restoreGeometry(settings.value(geometryKey).toByteArray()))
-        resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+    m_memory.restorePlace(*this);
 }
 
-// The panes refer to m_running, which would otherwise go before them.
 MainWindow::~MainWindow()
 {
+    // These follow the focus, which moves as the window is taken apart.
+    delete m_focusRing;
+    delete m_tableMenu;
+    // The panes refer to m_running, which would otherwise go before them.
     delete m_workbench;
-}
-
-void MainWindow::addEditMenu()
-{
-    QMenu *edit = menuBar()->addMenu(tr("&Edit"));
-    const auto add = [&](const char *name, const QString &text, const char *iconName,
-                         const QString &keys, void (*use)(TableView *)) {
-        m_tableActions << makeAction(this, name, text, iconName,
-                                     [this, use] { use(m_workbench->currentPane()->table()); });
-        m_tableActions.last()->setShortcut(keys);
-    };
-    add("table.filter", tr("&Filter"), "search", tr("Ctrl+F"), [](TableView *table) {
-        table->filterBox()->setFocus();
-        table->filterBox()->selectAll();
-    });
-    // Each table takes Ctrl+A and Ctrl+C itself, when it has the focus.
-    add("table.selectAll", tr("Select &all rows"), "", {},
-        [](TableView *table) { table->selectAll(); });
-    add("table.copy", tr("&Copy rows"), "copy", {},
-        [](TableView *table) { table->copySelection(); });
-    add("table.export", tr("&Export as CSV…"), "download", tr("Ctrl+E"),
-        [](TableView *table) { table->exportCsv(); });
-    edit->addActions(m_tableActions);
 }
 
 void MainWindow::addViewMenu()
 {
     QMenu *view = menuBar()->addMenu(tr("&View"));
+    const auto add = [&](const char *name, const QString &text, const char *iconName,
+                         const QString &keys, const std::function<void()> &use) {
+        QAction *action = makeAction(this, name, text, iconName, use);
+        action->setShortcut(keys);
+        view->addAction(action);
+        return action;
+    };
+    m_sidebar->addReminder(
+        add("view.goTo", tr("&Go to…"), "search", tr("Ctrl+P"), [this] { openGoTo(); }));
+    view->addSeparator();
+    addPanes(view);
+    view->addSeparator();
+    add("view.nextArea", tr("&Next area of the window"), "", tr("F6"), [this] { focusNextArea(); });
+    add("view.reload", tr("&Reload"), "refresh-cw", tr("F5"),
+        [this] { m_workbench->currentPane()->reload(); });
+    view->addSeparator();
+    addThemeMenu(view, m_settings);
+    m_status->setTimesMenu(addTimesMenu(view, m_settings));
+    view->addAction(m_tray->stayAction());
+}
+
+void MainWindow::addPanes(QMenu *view)
+{
     const auto addPlace = [&](QAction *action) {
         action->setCheckable(true);
         action->setIconVisibleInMenu(false);
@@ -116,9 +120,10 @@ void MainWindow::addViewMenu()
     };
     const auto addPane = [&](PaneId id, const char *name, const QString &text,
                              const char *iconName) {
-        m_paneActions[id] = addPlace(
-            makeAction(this, name, text, iconName, [this, id] { m_workbench->showPane(id); }));
-        m_paneActions[id]->setShortcut(tr("Ctrl+%1").arg(m_paneActions.size()));
+        QAction *action =
+            makeAction(this, name, text, iconName, [this, id] { m_workbench->showPane(id); });
+        action->setShortcut(tr("Ctrl+%1").arg(m_paneActions.size() + 1));
+        m_paneActions[id] = addPlace(action);
     };
     m_welcome = addPlace(
         makeAction(this, "view.welcome", tr("&Welcome"), "plug", [this] { showWelcome(); }));
@@ -130,12 +135,6 @@ void MainWindow::addViewMenu()
     addPane(PaneId::Keys, "view.keys", tr("&Keys"), "key-round");
     addPane(PaneId::Activity, "view.activity", tr("&Activity"), "scroll-text");
     addPane(PaneId::Feeds, "view.feeds", tr("New &feed"), "plus");
-    view->addSeparator();
-    view->addAction(makeAction(this, "view.reload", tr("&Reload"), "refresh-cw",
-                               [this] { m_workbench->currentPane()->reload(); }));
-    view->actions().constLast()->setShortcut(Qt::Key_F5);
-    addThemeMenu(view, m_settings);
-    view->addAction(m_tray->stayAction());
 }
 
 void MainWindow::addFeatureMenus()
@@ -143,24 +142,59 @@ void MainWindow::addFeatureMenus()
     m_paneMenus[PaneId::Pipes] = m_paneMenus[PaneId::Feeds] = menuBar()->addMenu(tr("&Pipe"));
     m_paneMenus[PaneId::Stages] = menuBar()->addMenu(tr("&Stage"));
     m_paneMenus[PaneId::History] = m_paneMenus[PaneId::Ingest] = m_paneMenus[PaneId::Usage] =
-        m_paneMenus[PaneId::Activity] = menuBar()->addMenu(tr("&Loads"));
+        menuBar()->addMenu(tr("&Loads"));
     m_paneMenus[PaneId::Keys] = menuBar()->addMenu(tr("&Key"));
+    m_paneMenus[PaneId::Activity] = menuBar()->addMenu(tr("&Activity"));
 }
 
-void MainWindow::addHelpMenu()
+void MainWindow::openGoTo()
 {
-    menuBar()
-        ->addMenu(tr("&Help"))
-        ->addAction(makeAction(this, "window.about", tr("&About Pipewright"), "info", [this] {
-            tell(this, "Pipewright " PIPEWRIGHT_VERSION,
-                 tr("A desktop console for Snowflake Snowpipe, under the GPL-3, since it links Qt "
-                    "Charts. Its own source is under the MIT licence. Built with Qt; "
-                    "icons by Lucide. It is not made or endorsed by Snowflake."));
-        }));
+    auto *box = new GoToBox(this);
+    const auto fill = [this, box] {
+        QList<Place> actions = placesInMenus(menuBar());
+        actions.removeIf([](const Place &place) { return place.id == "view.goTo"; });
+        box->setPlaces(m_workbench->places() + actions);
+    };
+    fill();
+    connect(m_workbench, &Workbench::placesChanged, box, fill);
+    connect(m_connections, &Connections::changed, box, &QDialog::reject);
+    box->show();
+}
+
+void MainWindow::focusNextArea()
+{
+    QWidgetList areas{m_sidebar, m_pages};
+    for (SidePanel *panel : m_workbench->findChildren<SidePanel *>()) {
+        if (panel->isVisible())
+            areas << panel;
+    }
+    qsizetype current = areas.size() - 1;
+    while (current >= 0 && !areas[current]->isAncestorOf(focusWidget()))
+        --current;
+    QWidget *next = areas[(current + 1) % areas.size()];
+    setAttribute(Qt::WA_KeyboardFocusChange);
+    if (next == m_pages && m_workbench->isVisible()) {
+        m_workbench->focusPane();
+        return;
+    }
+    // A panel's first stop is the button that closes it.
+    const QWidgetList stops = tabStops(next);
+    stops.value(qobject_cast<SidePanel *>(next) ? 1 : 0, stops.value(0, next))->setFocus();
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    return moveFocus(this, next) || QMainWindow::focusNextPrevChild(next);
 }
 
 void MainWindow::showConnection(const std::shared_ptr<Workspace> &workspace, bool isSandbox)
 {
+    if (m_workbench && !workspace && !m_isConnected) {
+        showWelcome();
+        return;
+    }
+    m_isConnected = workspace != nullptr;
+    m_tableMenu->follow(nullptr);
     setFocus();
     delete m_workbench;
     m_workbench = new Workbench(workspace, m_settings, m_running);
@@ -196,7 +230,7 @@ void MainWindow::showConnection(const std::shared_ptr<Workspace> &workspace, boo
         isSandbox ? Status{tr("Not a real account"), Tone::Info} : captionOf(profile.safety);
     setWindowTitle(name + " – Pipewright");
     m_sidebar->showConnection(name, caption.word, caption.tone);
-    m_workbench->showPane(PaneId::Pipes);
+    m_workbench->showPane(m_memory.pane());
     workspace->poller().reload();
 }
 
@@ -204,8 +238,9 @@ void MainWindow::followPane(PaneId id)
 {
     m_pages->setCurrentWidget(m_workbench);
     m_paneActions[id == PaneId::Files ? PaneId::Pipes : id]->setChecked(true);
-    for (QAction *action : std::as_const(m_tableActions))
-        action->setEnabled(m_workbench->pane(id)->table() != nullptr);
+    m_tableMenu->follow(m_workbench->pane(id));
+    if (m_isConnected)
+        m_memory.savePane(id);
 }
 
 void MainWindow::showWelcome()
@@ -213,8 +248,7 @@ void MainWindow::showWelcome()
     m_pages->setCurrentWidget(m_connections);
     m_connections->setFocus();
     m_welcome->setChecked(true);
-    for (QAction *action : std::as_const(m_tableActions))
-        action->setEnabled(false);
+    m_tableMenu->follow(nullptr);
 }
 
 void MainWindow::offerKeyTo(ConnectDialog *dialog)
@@ -248,15 +282,14 @@ void MainWindow::quit()
 
 void MainWindow::closeEvent(QCloseEvent *event)
 {
+    m_memory.savePlace(*this);
     if (m_tray->keepsRunning() && !m_isQuitting && !qApp->isSavingSession()) {
         event->ignore();
         hide();
         return;
     }
-    if (m_running.count() == 0 || m_quitAnyway) {
-        m_settings.setValue(geometryKey, saveGeometry());
+    if (m_running.count() == 0 || m_quitAnyway)
         return;
-    }
     event->ignore();
     ask(this, tr("Quit while a plan is running?"),
         tr("A step that has been sent may still be applied, and later steps will not run. Activity "

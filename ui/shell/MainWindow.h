@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/connections/Connections.h"
-#include "ui/shell/Workbench.h"
+#include "ui/shell/WindowMemory.h"
 #include "ui/widgets/RunningPlans.h"
 
 #include <QMainWindow>
@@ -12,8 +12,10 @@ class QStackedWidget;
 namespace pipewright {
 
 class ColourStripe;
+class FocusRing;
 class Sidebar;
 class StatusBar;
+class TableMenu;
 class Tray;
 
 /// Places the panes and menus, and replaces them when the connection changes.
@@ -35,13 +37,14 @@ signals:
 protected:
     bool event(QEvent *event) override;
     void closeEvent(QCloseEvent *event) override;
+    bool focusNextPrevChild(bool next) override;
 
 private:
-    void addEditMenu();
     void addViewMenu();
-
+    void addPanes(QMenu *view);
     void addFeatureMenus();
-    void addHelpMenu();
+    void openGoTo();
+    void focusNextArea();
     void showConnection(const std::shared_ptr<Workspace> &workspace, bool isSandbox);
     void followPane(PaneId id);
     void showWelcome();
@@ -50,6 +53,7 @@ private:
     void quit();
 
     QSettings &m_settings;
+    WindowMemory m_memory;
     RunningPlans m_running;
     Connections *m_connections;
     Sidebar *m_sidebar;
@@ -57,12 +61,14 @@ private:
     ColourStripe *m_stripe;
     QStackedWidget *m_pages;
     QActionGroup *m_places;
+    TableMenu *m_tableMenu;
+    FocusRing *m_focusRing = nullptr;
     Tray *m_tray = nullptr;
     Workbench *m_workbench = nullptr;
     QAction *m_welcome = nullptr;
     std::map<PaneId, QAction *> m_paneActions;
     std::map<PaneId, QMenu *> m_paneMenus;
-    QList<QAction *> m_tableActions;
+    bool m_isConnected = false;
     bool m_isQuitting = false;
     bool m_quitAnyway = false;
 };

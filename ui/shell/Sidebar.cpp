@@ -1,17 +1,17 @@
 #include "ui/shell/Sidebar.h"
 
 #include "models/base/Format.h"
+#include "ui/widgets/Buttons.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layouts.h"
 
 #include <QMenu>
 #include <QPainter>
-#include <QPushButton>
 
 namespace pipewright {
 
-class ConnectionButton : public QPushButton
+class ConnectionButton : public Button
 {
 public:
     QString name;
@@ -21,7 +21,7 @@ public:
 protected:
     void paintEvent(QPaintEvent *event) override
     {
-        QPushButton::paintEvent(event);
+        Button::paintEvent(event);
         QPainter painter(this);
         const int line = fontMetrics().height();
         const auto draw = [&](const QString &text, int top) {
@@ -40,7 +40,7 @@ protected:
     }
 };
 
-class PaneButton : public QPushButton
+class PaneButton : public Button
 {
 public:
     qsizetype badge = 0;
@@ -48,7 +48,7 @@ public:
 protected:
     void paintEvent(QPaintEvent *event) override
     {
-        QPushButton::paintEvent(event);
+        Button::paintEvent(event);
         if (badge == 0)
             return;
         QPainter painter(this);
@@ -66,7 +66,8 @@ protected:
     }
 };
 
-Sidebar::Sidebar(QMenu *connections) : m_connection(new ConnectionButton), m_panes(column({}, 2))
+Sidebar::Sidebar(QMenu *connections)
+    : m_connection(new ConnectionButton), m_panes(column({}, 2)), m_footer(column({}, 4))
 {
     setRole(this, "sidebar");
     setFixedWidth(fontMetrics().height() * 12 + 20);
@@ -74,7 +75,7 @@ Sidebar::Sidebar(QMenu *connections) : m_connection(new ConnectionButton), m_pan
     m_connection->setMenu(connections);
     m_connection->setFocusPolicy(Qt::TabFocus);
     m_connection->setFixedHeight(fontMetrics().height() * 2 + 16);
-    setLayout(column({m_connection, m_panes, Stretch()}, 16, {12, 12, 13, 12}));
+    setLayout(column({m_connection, m_panes, Stretch(), m_footer}, 12, {12, 12, 13, 12}));
 }
 
 void Sidebar::showConnection(const QString &name, const QString &caption, Tone tone)
@@ -82,7 +83,7 @@ void Sidebar::showConnection(const QString &name, const QString &caption, Tone t
     m_connection->name = name;
     m_connection->caption = caption;
     m_connection->tone = tone;
-    m_connection->setAccessibleName(name + ", " + caption);
+    m_connection->setAccessibleName(tr("Connection: %1, %2").arg(name, caption));
     m_connection->setToolTip(plainToolTip(name + u'\n' + caption));
     m_connection->update();
 }
@@ -92,10 +93,11 @@ void Sidebar::addPane(QAction *show)
     auto *button = new PaneButton;
     m_panes->addWidget(button);
     setRole(button, "nav");
-    button->setText(show->text().remove(u'&'));
+    button->setText(titleOf(show));
     button->setIcon(icon(show->data().toString(), &Colours::muted));
     button->setIconSize({23, 15});
     button->setCheckable(true);
+    button->setToolTip(show->shortcut().toString(QKeySequence::NativeText));
     button->setFocusPolicy(Qt::TabFocus);
     const auto follow = [button, show] {
         button->setVisible(show->isVisible());
@@ -116,12 +118,27 @@ void Sidebar::setBadge(const QAction *show, qsizetype count)
 {
     PaneButton *button = m_buttons.value(show);
     button->badge = count;
+    button->setAccessibleDescription(count > 0 ? tr("%1 in trouble").arg(formatCount(count))
+                                               : QString());
     button->update();
 }
 
-void Sidebar::addFooter(QWidget *footer)
+void Sidebar::addFooter(QAction *action)
 {
-    layout()->addWidget(footer);
+    m_footer->addWidget(new ActionButton(action));
+}
+
+void Sidebar::addReminder(QAction *action)
+{
+    auto *button = named(
+        "sidebar." + action->objectName(),
+        new Button(titleOf(action) + "  " + action->shortcut().toString(QKeySequence::NativeText)));
+    setRole(button, "reminder");
+    button->setIcon(icon(action->data().toString(), &Colours::muted));
+    button->setIconSize({23, 15});
+    button->setFocusPolicy(Qt::TabFocus);
+    connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    m_footer->addWidget(button);
 }
 
 } // namespace pipewright

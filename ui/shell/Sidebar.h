@@ -24,11 +24,14 @@ public:
     void addPane(QAction *show);
     /// A count of things that need attention; zero hides it.
     void setBadge(const QAction *show, qsizetype count);
-    void addFooter(QWidget *footer);
+    void addFooter(QAction *action);
+    /// A quiet footer that spells out the action's shortcut.
+    void addReminder(QAction *action);
 
 private:
     ConnectionButton *m_connection;
     QBoxLayout *m_panes;
+    QBoxLayout *m_footer;
     QHash<const QAction *, PaneButton *> m_buttons;
 };
 

@@ -1,8 +1,10 @@
 #include "ui/shell/StatusBar.h"
 
 #include "models/base/Format.h"
+#include "ui/widgets/Buttons.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layouts.h"
+#include "ui/widgets/Times.h"
 
 #include <QTimer>
 
@@ -10,13 +12,23 @@ namespace pipewright {
 
 StatusBar::StatusBar()
     : m_who(named("status.who", new ElidedLabel(TextStyle::Muted))),
-      m_age(named("status.age", label({}, TextStyle::Muted)))
+      m_age(named("status.age", label({}, TextStyle::Muted))),
+      m_zone(named("status.zone", new Button))
 {
+    setRole(m_zone, "status");
+    m_zone->setFocusPolicy(Qt::TabFocus);
+    m_zone->setToolTip(tr("Show times in local time or in UTC"));
     setSizeGripEnabled(false);
-    addPermanentWidget(widgetOf(row({{m_who, 1}, m_age}, 16, {12, 2, 10, 2})), 1);
+    addPermanentWidget(widgetOf(row({{m_who, 1}, m_age, m_zone}, 12, {12, 0, 5, 0})), 1);
     auto *tick = new QTimer(this);
     connect(tick, &QTimer::timeout, this, &StatusBar::refresh);
     tick->start(1s);
+    onZoneChange(this, [this] { refresh(); });
+}
+
+void StatusBar::setTimesMenu(QMenu *menu)
+{
+    m_zone->setMenu(menu);
 }
 
 void StatusBar::follow(Workspace *workspace, bool isSandbox)
@@ -30,6 +42,7 @@ void StatusBar::follow(Workspace *workspace, bool isSandbox)
 
 void StatusBar::refresh()
 {
+    m_zone->setVisible(m_workspace != nullptr);
     if (!m_workspace) {
         m_who->setText(tr("Not connected"));
         m_age->clear();
@@ -46,6 +59,7 @@ void StatusBar::refresh()
                           : m_workspace->profile().address()->url.authority());
     m_who->setText(parts.join("  ·  "));
     m_age->setText(ageText());
+    m_zone->setText(tr("Times in %1").arg(displayZoneName(m_workspace->now())));
 }
 
 QString StatusBar::ageText() const

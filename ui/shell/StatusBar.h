@@ -6,10 +6,12 @@
 #include <QStatusBar>
 
 class QLabel;
+class QMenu;
+class QPushButton;
 
 namespace pipewright {
 
-/// Who is signed in, and how old the data is.
+/// Who is signed in, how old the data is, and which zone times are in.
 class StatusBar : public QStatusBar
 {
     Q_OBJECT
@@ -17,6 +19,7 @@ class StatusBar : public QStatusBar
 public:
     StatusBar();
 
+    void setTimesMenu(QMenu *menu);
     /// `workspace` is null for no connection.
     void follow(Workspace *workspace, bool isSandbox);
 
@@ -28,6 +31,7 @@ private:
     bool m_isSandbox = false;
     QLabel *m_who;
     QLabel *m_age;
+    QPushButton *m_zone;
 };
 
 } // namespace pipewright

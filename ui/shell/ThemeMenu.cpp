@@ -1,51 +1,45 @@
 #include "ui/shell/ThemeMenu.h"
 
-#include "ui/widgets/Buttons.h"
-#include "ui/widgets/Theme.h"
+#include "ui/shell/ChoiceMenu.h"
+#include "ui/shell/SystemTheme.h"
 
-#include <QActionGroup>
-#include <QMenu>
 #include <QSettings>
 
 namespace pipewright {
 namespace {
 
-constexpr auto themeKey = "window/theme";
+/// What the desktop said last time, so that a start does not flash the other theme.
+constexpr auto systemThemeKey = "window/systemTheme";
 
 /// In the order of ThemeChoice.
-QStringList themeWords()
+ChoiceSetting themeSetting()
 {
-    return {"system", "light", "dark"};
-}
-
-ThemeChoice savedTheme(const QSettings &settings)
-{
-    return ThemeChoice(
-        std::max<qsizetype>(0, themeWords().indexOf(settings.value(themeKey).toString())));
+    return {"theme",
+            {{"system", QMenu::tr("&System")},
+             {"light", QMenu::tr("&Light")},
+             {"dark", QMenu::tr("&Dark")}}};
 }
 
 } // namespace
 
 void applySavedTheme(const QSettings &settings)
 {
-    applyTheme(savedTheme(settings));
+    const auto chosen = ThemeChoice(themeSetting().chosenIn(settings));
+    applyTheme(chosen == ThemeChoice::System ? ThemeChoice(settings.value(systemThemeKey).toInt())
+                                             : chosen);
 }
 
 void addThemeMenu(QMenu *parent, QSettings &settings)
 {
-    QMenu *menu = parent->addMenu(QMenu::tr("&Theme"));
-    auto *group = new QActionGroup(menu);
-    const QStringList titles{QMenu::tr("&System"), QMenu::tr("&Light"), QMenu::tr("&Dark")};
-    for (qsizetype index = 0; index < titles.size(); ++index) {
-        const QString word = themeWords().at(index);
-        QAction *action = makeAction(menu, "theme." + word, titles[index], {}, [&settings, word] {
-            settings.setValue(themeKey, word);
-            applySavedTheme(settings);
-        });
-        action->setCheckable(true);
-        action->setChecked(ThemeChoice(index) == savedTheme(settings));
-        menu->addAction(group->addAction(action));
-    }
+    QMenu *menu = themeSetting().addMenu(parent, QMenu::tr("&Theme"), settings,
+                                         [&settings] { applySavedTheme(settings); });
+    QObject::connect(new SystemTheme(menu), &SystemTheme::reported, menu,
+                     [&settings](ThemeChoice theme) {
+                         if (settings.value(systemThemeKey).toInt() == int(theme))
+                             return;
+                         settings.setValue(systemThemeKey, int(theme));
+                         applySavedTheme(settings);
+                     });
 }
 
 } // namespace pipewright

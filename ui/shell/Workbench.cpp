@@ -7,6 +7,7 @@
 #include "ui/ingest/IngestPane.h"
 #include "ui/keys/KeysPane.h"
 #include "ui/newfeed/FeedsPane.h"
+#include "ui/pipes/PipeRows.h"
 #include "ui/pipes/PipesPane.h"
 #include "ui/stages/ObjectForms.h"
 #include "ui/stages/StagesPane.h"
@@ -14,7 +15,9 @@
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/PlanSheet.h"
 #include "ui/widgets/TableView.h"
+#include "ui/widgets/Times.h"
 
+#include <QPointer>
 #include <QStackedWidget>
 
 namespace pipewright {
@@ -24,27 +27,36 @@ template <typename Feature> Feature *Workbench::add(PaneId id, const PaneContext
     auto *pane = new Feature(context);
     m_panes[id] = pane;
     m_stack->addWidget(pane);
-    connect(pane, &Pane::revealWanted, this, [this, id] {
-        // A feed's checklist follows its own test file.
-        if (id != PaneId::Ingest || currentPane() != this->pane(PaneId::Feeds))
-            showPane(id);
-    });
+    connect(pane, &Pane::revealWanted, this, [this, id] { showPane(id); });
     connect(&context.sheet, &PlanSheet::openChanged, pane, &Pane::setSheetOpen);
     return pane;
 }
 
+template <typename Signal, typename Feature>
+void Workbench::announce(Signal signal, Feature *pane, void (Feature::*show)(const Plan &))
+{
+    connect(m_workspace.get(), signal, pane, [this, pane, show](const Plan &plan) {
+        if (!currentPane()->followsPlans())
+            (pane->*show)(plan);
+    });
+}
+
 Workbench::Workbench(const std::shared_ptr<Workspace> &workspace, QSettings &settings,
                      RunningPlans &running)
-    : m_workspace(workspace), m_stack(new QStackedWidget)
+    : m_workspace(workspace), m_sheet(new PlanSheet(workspace, running)),
+      m_stack(new QStackedWidget)
 {
-    auto *sheet = new PlanSheet(workspace, running);
-    setLayout(column({sheet->beside(m_stack)}));
+    setLayout(column({m_sheet->beside(m_stack, settings)}));
     // Or the widest pane, even while hidden, would set the window's least width.
     m_stack->setMinimumWidth(360);
-    const PaneContext context{workspace, settings, *sheet, newObjectForm};
+    const PaneContext context{workspace, settings, *m_sheet, newObjectForm};
     if (workspace)
         addConnectedPanes(context);
     add<KeysPane>(PaneId::Keys, context);
+    connect(m_sheet, &PlanSheet::openChanged, this, [this](bool open) {
+        if (!open)
+            focusPane();
+    });
 }
 
 void Workbench::addConnectedPanes(const PaneContext &context)
@@ -60,10 +72,8 @@ void Workbench::addConnectedPanes(const PaneContext &context)
 
     connect(pipes, &PipesPane::filesWanted, files, &FilesPane::showFiles);
     connect(feeds, &FeedsPane::filesWanted, files, &FilesPane::showFiles);
-    connect(m_workspace.get(), &Workspace::planEnded, pipes, [pipes, feeds](const Plan &plan) {
-        if (feeds->isHidden()) // a feed has a checklist of its own
-            pipes->showChannel(plan);
-    });
+    announce(&Workspace::planEnded, pipes, &PipesPane::showCreated);
+    announce(&Workspace::planAdvanced, ingest, &IngestPane::revealIfNew);
     connect(pipes, &PipesPane::exportWanted, feeds, &FeedsPane::exportPipe);
     connect(files, &FilesPane::pipeWanted, pipes, &PipesPane::reveal);
     connect(pipes, &PipesPane::stageAccessWanted, stages, &StagesPane::changeAccess);
@@ -75,12 +85,16 @@ void Workbench::addConnectedPanes(const PaneContext &context)
     connect(stages, &StagesPane::newPipeWanted, pipes, &PipesPane::newPipe);
     connect(stages, &StagesPane::pipeWanted, pipes, &PipesPane::reveal);
     connect(&m_workspace->health(), &HealthMonitor::boardChanged, this, &Workbench::followBoard);
+    connect(&m_workspace->poller(), &Poller::stagesChanged, this, &Workbench::placesChanged);
+    // Findings hold their times as text, and are worded afresh after each poll.
+    onZoneChange(this, [this] { m_workspace->poller().reloadIfPolling(); });
     m_workspace->health().start();
 }
 
 void Workbench::followBoard()
 {
     const Board &board = *m_workspace->health().board();
+    emit placesChanged();
     emit troubleCountChanged(std::ranges::count_if(board.pipes, isTrouble, &Diagnosis::health));
     const QList<Incident> news = m_alerts.newIn(board);
     if (news.isEmpty())
@@ -121,9 +135,44 @@ void Workbench::showPane(PaneId id)
 {
     m_stack->setCurrentWidget(pane(id));
     emit paneShown(id);
+    focusPane();
+}
+
+void Workbench::focusPane()
+{
     // Left to itself, the focus would land on a button that a stray key could press.
-    TableView *table = pane(id)->table();
-    (table && table->isVisible() ? static_cast<QWidget *>(table) : pane(id))->setFocus();
+    TableView *table = currentPane()->table();
+    (table && table->isVisible() ? static_cast<QWidget *>(table) : currentPane())->setFocus();
+}
+
+QList<Place> Workbench::places() const
+{
+    QList<Place> places;
+    if (!m_workspace)
+        return places;
+    const auto add = [&](const QString &kind, const ObjectName &name, const Status &status,
+                         const std::function<void()> &reveal) {
+        places << Place{.id = kind + name.sql(),
+                        .title = name.name.sql(),
+                        .where = kind + " · " + name.schemaName().sql(),
+                        .status = status,
+                        .go = [sheet = QPointer(m_sheet), reveal] {
+                            if (!sheet) // the connection has been closed since
+                                return;
+                            sheet->closeIfDone();
+                            reveal();
+                        }};
+    };
+    auto *pipes = static_cast<PipesPane *>(pane(PaneId::Pipes));
+    auto *stages = static_cast<StagesPane *>(pane(PaneId::Stages));
+    const Board board = m_workspace->health().board().value_or(Board());
+    for (const Diagnosis &row : board.pipes)
+        add(tr("Pipe"), row.pipe().name, statusOf(row),
+            std::bind_front(&PipesPane::reveal, pipes, row.pipe().name));
+    for (const Stage &stage : m_workspace->snapshot().stages.value.value_or(QList<Stage>()))
+        add(tr("Stage"), stage.name.object, {},
+            std::bind_front(&StagesPane::reveal, stages, stage.name));
+    return places;
 }
 
 } // namespace pipewright

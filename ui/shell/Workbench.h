@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/health/Alerts.h"
+#include "ui/shell/Places.h"
 #include "ui/widgets/Pane.h"
 
 #include <map>
@@ -27,9 +28,15 @@ public:
     Pane *pane(PaneId id) const;
     Pane *currentPane() const;
     void showPane(PaneId id);
+    /// Puts the focus on its table or, failing that, on the pane itself.
+    void focusPane();
+
+    /// The pipes, worst first, and then the stages.
+    QList<Place> places() const;
 
 signals:
     void paneShown(pipewright::PaneId id);
+    void placesChanged();
     void troubleCountChanged(qsizetype count);
     /// Once for each incident that begins while this connection is open.
     void alerted(const QString &headline, const QString &detail);
@@ -42,8 +49,12 @@ private:
     void followBoard();
     void addConnectedPanes(const PaneContext &context);
     template <typename Feature> Feature *add(PaneId id, const PaneContext &context);
+    /// Has `pane` come forward with what a plan did, unless the pane on show follows plans itself.
+    template <typename Signal, typename Feature>
+    void announce(Signal signal, Feature *pane, void (Feature::*show)(const Plan &));
 
     std::shared_ptr<Workspace> m_workspace;
+    PlanSheet *m_sheet;
     Alerts m_alerts;
     QStackedWidget *m_stack;
     std::map<PaneId, Pane *> m_panes;

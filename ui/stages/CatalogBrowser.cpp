@@ -2,6 +2,7 @@
 
 #include "ui/stages/ObjectForms.h"
 #include "ui/widgets/Buttons.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Facts.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layouts.h"
@@ -56,11 +57,9 @@ CatalogBrowser::CatalogBrowser(PaneContext context, Subject subject, QWidget *pa
       m_factState(named("catalog.facts",
                         new StateView(scrolling(column({m_facts, Stretch()}, 0, {14, 8, 0, 0})))))
 {
-    setObjectName("catalog");
-    setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(subject == Subject::Integrations ? tr("Integrations") : tr("File formats"));
-    QPushButton *close = named("catalog.close", button(tr("Close")));
-    close->setDefault(true);
+    QPushButton *close = setUpViewer(
+        this, "catalog", subject == Subject::Integrations ? tr("Integrations") : tr("File formats"),
+        {72, 34});
     QBoxLayout *buttons =
         subject == Subject::Integrations
             ? row({creator(tr("New storage integration…"), NewKind::StorageIntegration),
@@ -72,8 +71,6 @@ CatalogBrowser::CatalogBrowser(PaneContext context, Subject subject, QWidget *pa
                       {row({{m_listState, 1}, {m_factState, 1}}), 1},
                       buttons},
                      12, {paneMargin, 18, paneMargin, 18}));
-    resize(fontMetrics().height() * 72, fontMetrics().height() * 34);
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_view, &TableView::selectedRowsChanged, this, &CatalogBrowser::showProperties);
     read();
     showProperties();

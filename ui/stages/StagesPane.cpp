@@ -18,6 +18,7 @@
 #include "ui/widgets/SidePanel.h"
 #include "ui/widgets/TableView.h"
 #include "ui/widgets/Tabs.h"
+#include "ui/widgets/Times.h"
 
 #include <QLineEdit>
 #include <QScrollArea>
@@ -113,6 +114,8 @@ StagesPane::StagesPane(const PaneContext &context)
         if (!workspace().poller().isReading())
             showStages(); // the pipes that read them may have changed
     });
+    onZoneChange(this, [this] { showStages(); });
+    connect(m_stages, &TableModel::arranged, this, &StagesPane::selectRevealed);
     connect(m_view, &TableView::selectedRowsChanged, this, &StagesPane::followSelection);
     followSelection();
 }
@@ -161,7 +164,7 @@ QLayout *StagesPane::makeFileActions()
 
 void StagesPane::enableFileActions()
 {
-    const bool writes = context().mayWrite() && m_shown;
+    const bool writes = context().mayWrite() && m_shown && !isHidden();
     m_newPipe->setEnabled(writes);
     m_access->setEnabled(writes && !m_shown->stage.url.isEmpty());
     m_upload->setEnabled(writes);
@@ -173,6 +176,24 @@ void StagesPane::reload()
     workspace().poller().reload();
     if (m_shown)
         m_files->reload();
+}
+
+void StagesPane::reveal(const StageName &stage)
+{
+    emit revealWanted();
+    m_view->filterBox()->clear();
+    m_chips->chooseAll();
+    m_toReveal = stage;
+    selectRevealed();
+}
+
+void StagesPane::selectRevealed()
+{
+    if (!m_toReveal || m_stages->isArranging())
+        return;
+    const StageName stage = *std::exchange(m_toReveal, std::nullopt);
+    m_view->selectOnly(
+        m_stages->find([&](const StageRow &row) { return row.stage.name == stage; }));
 }
 
 void StagesPane::changeAccess(const StageName &stage)

@@ -28,13 +28,21 @@ public:
     void reload() override;
     TableView *table() const override { return m_view; }
 
+    /// Selects the stage, whatever filter was hiding it.
+    void reveal(const StageName &stage);
     void changeAccess(const StageName &stage);
 
 signals:
     void pipeWanted(const pipewright::ObjectName &pipe);
     void newPipeWanted(const pipewright::StageName &stage);
 
+protected:
+    // The menu bar must not act on a selection that is out of sight.
+    void showEvent(QShowEvent * /*event*/) override { enableFileActions(); }
+    void hideEvent(QHideEvent * /*event*/) override { enableFileActions(); }
+
 private:
+    void selectRevealed();
     void buildSidePanel();
     QLayout *makeFileActions();
     void enableFileActions();
@@ -55,6 +63,7 @@ private:
     QAction *m_upload = nullptr;
     QAction *m_remove = nullptr;
     std::optional<StageRow> m_shown;
+    std::optional<StageName> m_toReveal;
 };
 
 } // namespace pipewright

@@ -32,7 +32,7 @@ void Tile::paintEvent(QPaintEvent * /*event*/)
     const Colours &ink = colours();
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(hasFocus() ? ink.text : isChecked() ? ink.accent : ink.border);
+    painter.setPen(isChecked() ? ink.accent : ink.border);
     painter.setBrush(isChecked() ? ink.selection : underMouse() ? ink.sidebar : ink.panel);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
 

@@ -9,6 +9,7 @@
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/PaneHeader.h"
 #include "ui/widgets/StateView.h"
+#include "ui/widgets/Times.h"
 
 namespace pipewright {
 namespace {
@@ -127,8 +128,10 @@ void UsagePane::present(const Result<UsageReport> &report)
         missing.prepend(coverage.source);
     if (!missing.isEmpty())
         m_gaps->showMessage(Tone::Warning, tr("This usage may be incomplete"), missing.join(u'\n'));
-    m_summary->setText(tr("Read at %1").arg(formatLocalTime(workspace().now()))
-                       + (coverage.isCutShort ? QString() : " · " + coverage.source));
+    setTimedText(m_summary, [readAt = workspace().now(), coverage] {
+        return tr("Read at %1").arg(formatLocalTime(readAt))
+               + (coverage.isCutShort ? QString() : " · " + coverage.source);
+    });
     m_usage->setReport(*report);
     if (report->pipes.isEmpty())
         m_state->showEmpty("chart-column", tr("No usage in this period"),

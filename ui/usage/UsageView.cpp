@@ -4,6 +4,7 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/TableView.h"
+#include "ui/widgets/Times.h"
 
 #include <QLineEdit>
 
@@ -42,8 +43,18 @@ UsageView::UsageView(QSettings &settings)
                       {m_view, 5}},
                      4));
     m_view->sortByDefault(1, Qt::DescendingOrder);
-    connect(&m_tiles, &QButtonGroup::idClicked, this, [this](int id) {
+    onZoneChange(this, [this] {
+        if (m_report.pipes.isEmpty())
+            return;
+        m_report.cutTimeline();
         showCharts();
+    });
+    // The arrow keys check a tile without clicking it.
+    connect(&m_tiles, &QButtonGroup::idToggled, this, [this](int, bool isChecked) {
+        if (isChecked)
+            showCharts();
+    });
+    connect(&m_tiles, &QButtonGroup::idClicked, this, [this](int id) {
         if (id == int(Measure::Cost) && !m_price)
             emit priceWanted();
     });

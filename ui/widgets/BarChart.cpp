@@ -176,7 +176,7 @@ void BarChart::drawHeading(QPainter &painter) const
         line.setRight(line.right() - 14);
     }
     painter.setFont(scaledFont(0.95, QFont::Medium));
-    painter.setPen(hasFocus() ? colours().accent : colours().muted);
+    painter.setPen(colours().muted);
     painter.drawText(
         line, Qt::AlignVCenter,
         painter.fontMetrics().elidedText(m_bars.caption, Qt::ElideRight, line.width()));
@@ -217,7 +217,8 @@ void BarChart::keyPressEvent(QKeyEvent *event)
     if (last >= 0 && (goesBack || key == Qt::Key_Right || key == Qt::Key_Down)) {
         const qsizetype from = m_pointed.value_or(goesBack ? last + 1 : -1);
         pointAt(std::clamp<qsizetype>(from + (goesBack ? -1 : 1), 0, last));
-    } else if (m_allowsChoosing && m_pointed && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
+    } else if (m_allowsChoosing && m_pointed
+               && (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Space)) {
         const bool extends = m_chosen && event->modifiers().testFlag(Qt::ShiftModifier);
         const Span from = extends ? *m_chosen : Span{*m_pointed, *m_pointed};
         choose(Span{std::min(from.first, *m_pointed), std::max(from.last, *m_pointed)});

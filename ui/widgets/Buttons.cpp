@@ -5,6 +5,8 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QKeyEvent>
+#include <QRegularExpression>
 #include <QTimer>
 
 namespace pipewright {
@@ -14,6 +16,14 @@ constexpr QSize iconAlone(15, 15);
 constexpr QSize iconBeforeText(19, 15);
 
 } // namespace
+
+void Button::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
+        QPushButton::keyPressEvent(event);
+    else if (!event->isAutoRepeat()) // still held down from the last control
+        click();
+}
 
 void setButtonStyle(QPushButton *button, const QString &iconName, ButtonStyle style)
 {
@@ -30,7 +40,7 @@ void setButtonStyle(QPushButton *button, const QString &iconName, ButtonStyle st
 
 QPushButton *button(const QString &text, const QString &iconName, ButtonStyle style)
 {
-    auto *button = new QPushButton(text);
+    auto *button = new Button(text);
     setButtonStyle(button, iconName, style);
     return button;
 }
@@ -58,18 +68,26 @@ QAction *makeAction(QObject *owner, const QString &name, const QString &text,
     return action;
 }
 
+QString titleOf(const QAction *action)
+{
+    static const QRegularExpression mnemonic("&(.)");
+    return action->text().replace(mnemonic, "\\1");
+}
+
 ActionButton::ActionButton(QAction *action, ButtonStyle style)
-    : QPushButton(action->text().remove(u'&')), m_title(text())
+    : Button(titleOf(action)), m_title(text())
 {
     setButtonStyle(this, action->data().toString(), style);
     const auto follow = [this, action] {
-        m_title = action->text().remove(u'&');
+        m_title = titleOf(action);
         setAccessibleName(m_title);
         setCompact(text().isEmpty());
         if (!action->isVisible() || parentWidget())
             setVisible(action->isVisible());
         setEnabled(action->isEnabled());
-        setToolTip(plainToolTip(action->toolTip()));
+        const QString keys = action->shortcut().toString(QKeySequence::NativeText);
+        setToolTip(plainToolTip(keys.isEmpty() ? action->toolTip()
+                                               : action->toolTip() + " (" + keys + u')'));
     };
     follow();
     connect(action, &QAction::changed, this, follow);

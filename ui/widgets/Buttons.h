@@ -7,6 +7,16 @@ namespace pipewright {
 
 enum class ButtonStyle { Normal, Primary, Danger, Quiet };
 
+/// Enter presses it while it has the focus, where Qt would press the dialog's main button.
+class Button : public QPushButton
+{
+public:
+    using QPushButton::QPushButton;
+
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
+};
+
 QPushButton *button(const QString &text, const QString &iconName = {},
                     ButtonStyle style = ButtonStyle::Normal);
 void setButtonStyle(QPushButton *button, const QString &iconName, ButtonStyle style);
@@ -18,8 +28,11 @@ QPushButton *copyButton(const QString &title, const std::function<QString()> &te
 QAction *makeAction(QObject *owner, const QString &name, const QString &text,
                     const QString &iconName, const std::function<void()> &triggered);
 
+/// Its text without the mark of a mnemonic.
+QString titleOf(const QAction *action);
+
 /// A button for an action from makeAction(), enabled whenever the action is.
-class ActionButton : public QPushButton
+class ActionButton : public Button
 {
 public:
     explicit ActionButton(QAction *action, ButtonStyle style = ButtonStyle::Normal);

@@ -25,11 +25,13 @@ Chips::Chips(const QStringList &groups)
         chip->setCheckable(true);
         chip->setChecked(id == 0);
         m_buttons.addButton(chip, id);
-
         chip->hide();
     }
-    connect(&m_buttons, &QButtonGroup::idClicked, this,
-            [this](int id) { emit chosen(id == 0 ? std::nullopt : std::optional(id - 1)); });
+    // The arrow keys check a chip without clicking it.
+    connect(&m_buttons, &QButtonGroup::idToggled, this, [this](int id, bool isChecked) {
+        if (isChecked)
+            emit chosen(id == 0 ? std::nullopt : std::optional(id - 1));
+    });
 }
 
 void Chips::setCounts(const QList<qsizetype> &counts)

@@ -5,6 +5,7 @@
 
 #include <QFileDialog>
 #include <QMenu>
+#include <QScreen>
 
 namespace pipewright {
 namespace {
@@ -23,6 +24,8 @@ QDialog *openMessage(QWidget *parent, const QString &headline, const QString &de
 {
     auto *dialog = named("message", new QDialog(parent));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(headline);
+    dialog->setAccessibleDescription(detail);
     QBoxLayout *buttons = row({Stretch(), decline});
     QObject::connect(decline, &QPushButton::clicked, dialog, &QDialog::reject);
     if (confirm) {
@@ -94,6 +97,19 @@ QMenu *popupMenu(QWidget *parent)
     auto *menu = new QMenu(parent);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     return menu;
+}
+
+QPushButton *setUpViewer(QDialog *dialog, const QString &name, const QString &title, QSize lines)
+{
+    dialog->setObjectName(name);
+    dialog->setWindowTitle(title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->resize((lines * dialog->fontMetrics().height())
+                       .boundedTo(dialog->screen()->availableSize() - QSize(60, 60)));
+    QPushButton *close = named(name + ".close", button(QObject::tr("Close")));
+    close->setDefault(true);
+    QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::reject);
+    return close;
 }
 
 } // namespace pipewright

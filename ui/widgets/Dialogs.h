@@ -6,6 +6,7 @@
 
 #include <functional>
 
+class QDialog;
 class QMenu;
 class QWidget;
 
@@ -29,5 +30,9 @@ void ask(QWidget *parent, const QString &question, const QString &detail, const 
          const std::function<void()> &confirmed, ButtonStyle style = ButtonStyle::Danger);
 
 QMenu *popupMenu(QWidget *parent);
+
+/// Makes `dialog` one that is only read: titled, deleted when closed, and of this size in lines of
+/// text if the screen has room. Returns its Close button, `name.close`, for the caller to place.
+QPushButton *setUpViewer(QDialog *dialog, const QString &name, const QString &title, QSize lines);
 
 } // namespace pipewright

@@ -8,11 +8,25 @@
 
 #include <QAbstractItemView>
 #include <QCompleter>
-#include <QDateTimeEdit>
 #include <QDir>
 #include <QStyledItemDelegate>
+#include <QTimer>
 
 namespace pipewright {
+namespace {
+
+/// On Linux, Qt gives screen readers a combo box's value in place of its name.
+class ChoiceBox : public QComboBox
+{
+protected:
+    void showEvent(QShowEvent *event) override
+    {
+        setAccessibleDescription(accessibleName());
+        QComboBox::showEvent(event);
+    }
+};
+
+} // namespace
 
 QLineEdit *lineEdit(const QString &placeholder)
 {
@@ -31,17 +45,18 @@ QPlainTextEdit *codeEdit(const QString &placeholder, int lines)
     return edit;
 }
 
-QDateTimeEdit *timeEdit()
+QTimer *typingPause(QObject *owner, const std::function<void()> &use)
 {
-    auto *edit = new QDateTimeEdit;
-    edit->setDisplayFormat("yyyy-MM-dd HH:mm");
-    edit->setCalendarPopup(true);
-    return edit;
+    auto *timer = new QTimer(owner);
+    timer->setSingleShot(true);
+    timer->setInterval(250ms);
+    QObject::connect(timer, &QTimer::timeout, owner, use);
+    return timer;
 }
 
 QComboBox *choice(const QStringList &options)
 {
-    auto *box = new QComboBox;
+    auto *box = new ChoiceBox;
     box->setItemDelegate(new QStyledItemDelegate(box)); // the default one ignores style sheets
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(8);

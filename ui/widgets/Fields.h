@@ -1,19 +1,20 @@
 #pragma once
 
 #include "models/base/Secret.h"
+#include "ui/widgets/Times.h"
 
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 
-class QDateTimeEdit;
+class QTimer;
 
 namespace pipewright {
 
 QLineEdit *lineEdit(const QString &placeholder = {});
 QPlainTextEdit *codeEdit(const QString &placeholder, int lines);
-/// Shows this computer's local time.
-QDateTimeEdit *timeEdit();
+/// Start it at each keystroke. It calls `use` once the typing has paused.
+QTimer *typingPause(QObject *owner, const std::function<void()> &use);
 
 /// One of a fixed list.
 QComboBox *choice(const QStringList &options = {});
@@ -42,6 +43,9 @@ public:
     /// With a leading `~` expanded.
     QString path() const;
     void setPath(const QString &path);
+
+protected:
+    void showEvent(QShowEvent * /*event*/) override { m_edit->setAccessibleName(accessibleName()); }
 
 private:
     QLineEdit *m_edit;

@@ -2,6 +2,7 @@
 
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Buttons.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/Theme.h"
@@ -22,6 +23,7 @@ FormDialog::FormDialog(const QString &name, const QString &title, const QString 
 {
     setObjectName(name);
     setWindowTitle(title);
+    setAccessibleDescription(intro);
     m_fields->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_progress->setRange(0, 0);
     m_progress->setTextVisible(false);
@@ -41,6 +43,12 @@ FormDialog::FormDialog(const QString &name, const QString &title, const QString 
         m_banner->hide();
         submit();
     });
+}
+
+void FormDialog::reject()
+{
+    m_lifetime.cancel();
+    QDialog::reject();
 }
 
 void FormDialog::addSideButton(QWidget *button)
@@ -87,15 +95,15 @@ bool FormDialog::eventFilter(QObject *watched, QEvent *event)
     return QDialog::eventFilter(watched, event);
 }
 
+bool FormDialog::focusNextPrevChild(bool next)
+{
+    return moveFocus(this, next) || QDialog::focusNextPrevChild(next);
+}
+
 void FormDialog::focusFirstField()
 {
-    for (QWidget *field = nextInFocusChain(); field != this; field = field->nextInFocusChain()) {
-        if (m_fields->isAncestorOf(field) && field->isVisibleTo(this)
-            && (field->focusPolicy() & Qt::TabFocus)) {
-            field->setFocus();
-            return;
-        }
-    }
+    if (QWidget *field = tabStops(m_fields).value(0))
+        field->setFocus();
 }
 
 void FormDialog::fitHeight()
@@ -113,6 +121,12 @@ void FormDialog::fitHeight()
     if (const int overhang = frameGeometry().bottom() - screen()->availableGeometry().bottom();
         isVisible() && overhang > 0)
         move(x(), y() - overhang);
+}
+
+Result<Identifier> optionalName(const QString &title, const QString &typed)
+{
+    return typed.trimmed().isEmpty() ? Identifier()
+                                     : inField(title, Identifier::parse(typed.trimmed()));
 }
 
 } // namespace pipewright

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "models/base/Result.h"
+#include "models/base/Async.h"
+#include "models/snowflake/Names.h"
 #include "ui/widgets/FieldGrid.h"
 
 #include <QDialog>
 
 class QBoxLayout;
-
 class QProgressBar;
 class QPushButton;
 class QScrollArea;
@@ -34,6 +34,8 @@ public:
     void addBeside(QWidget *field, QWidget *extra) { m_form->addBeside(field, extra); }
     void setFieldVisible(QWidget *field, bool visible) { m_form->setFieldVisible(field, visible); }
 
+    void reject() override;
+
 protected:
     /// `name` is the object name; the main button's is `name.submit`.
     FormDialog(const QString &name, const QString &title, const QString &intro, const QString &verb,
@@ -41,6 +43,24 @@ protected:
 
     /// The main button. It ends in accept(), showError() or, for a while, setBusy().
     virtual void submit() = 0;
+
+    /// For the form's reads and its work. It is cancelled when the form is, or goes.
+    CancelToken lifetime() const { return m_lifetime.token(); }
+
+    /// Is busy until `work` ends. Shows its error, or closes and hands its result to `use`.
+    template <typename T, typename Use> void acceptAfter(Async<T> work, Use use)
+    {
+        setBusy(true);
+        deliver(std::move(work), this, lifetime(), [this, use](const Result<T> &result) {
+            if (!result) {
+                showError(result.error());
+                return;
+            }
+            setBusy(false);
+            accept();
+            use(result);
+        });
+    }
 
     /// At the left of the buttons.
     void addSideButton(QWidget *button);
@@ -53,6 +73,8 @@ protected:
     bool event(QEvent *event) override;
     bool eventFilter(QObject *watched, QEvent *event) override;
 
+    bool focusNextPrevChild(bool next) override;
+
 private:
     void focusFirstField();
     void fitHeight();
@@ -64,6 +86,7 @@ private:
     QPushButton *m_cancel;
     QPushButton *m_submit;
     QBoxLayout *m_buttons;
+    CancelScope m_lifetime;
 };
 
 /// Says which field an error is about.
@@ -73,5 +96,8 @@ template <typename T> Result<T> inField(const QString &title, Result<T> result)
         result.error().message.prepend(title + ": ");
     return result;
 }
+
+/// An empty name if nothing is typed.
+Result<Identifier> optionalName(const QString &title, const QString &typed);
 
 } // namespace pipewright

@@ -4,6 +4,8 @@
 #include "ui/widgets/Labels.h"
 
 #include <QScrollArea>
+#include <QSettings>
+#include <QSplitter>
 
 namespace pipewright {
 namespace {
@@ -49,9 +51,26 @@ QScrollArea *scrolling(QLayout *content)
     area->setWidget(page);
     area->setWidgetResizable(true);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    area->setFocusPolicy(Qt::NoFocus);
+    area->setFocusPolicy(Qt::NoFocus); // but see tabStops()
+    area->setAccessibleName(QObject::tr("Scrolling page"));
     area->viewport()->setAutoFillBackground(false);
     return area;
+}
+
+QSplitter *splitter(const QString &name, Qt::Orientation orientation, const QWidgetList &parts,
+                    const QList<int> &usualSizes, QSettings &settings)
+{
+    auto *splitter = named(name + ".splitter", new QSplitter(orientation));
+    for (QWidget *part : parts)
+        splitter->addWidget(part);
+    const QString key = "splitters/" + name;
+    if (!splitter->restoreState(settings.value(key).toByteArray()))
+        splitter->setSizes(usualSizes);
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    QObject::connect(splitter, &QSplitter::splitterMoved, &settings,
+                     [splitter, key, &settings] { settings.setValue(key, splitter->saveState()); });
+    return splitter;
 }
 
 void clearLayout(QLayout *layout)

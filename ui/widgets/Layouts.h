@@ -5,6 +5,8 @@
 #include <variant>
 
 class QScrollArea;
+class QSettings;
+class QSplitter;
 
 namespace pipewright {
 
@@ -31,6 +33,10 @@ QBoxLayout *column(std::initializer_list<LayoutPart> parts, int spacing = 8, QMa
 QWidget *widgetOf(QLayout *layout);
 /// Scrolls up and down only; the content wraps to the width.
 QScrollArea *scrolling(QLayout *content);
+
+/// `settings` keeps, under `name`, where the user drags it to.
+QSplitter *splitter(const QString &name, Qt::Orientation orientation, const QWidgetList &parts,
+                    const QList<int> &usualSizes, QSettings &settings);
 
 /// Safe to call from a slot of one of the layout's own widgets.
 void clearLayout(QLayout *layout);

@@ -8,6 +8,7 @@
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/StateView.h"
 #include "ui/widgets/TableView.h"
+#include "ui/widgets/Times.h"
 
 namespace pipewright {
 
@@ -119,10 +120,13 @@ void LoadsView::finish(const HistoryQuery &query, const Result<HistoryGaps> &gap
         m_gaps->showMessage(Tone::Warning, tr("This history may be incomplete"),
                             missing.join(u'\n'));
     const bool cut = query.newest && m_loads->totalCount() >= *query.newest;
-    m_summary->setText(
-        (cut ? tr("The latest %1") : tr("%1")).arg(countOf(m_loads->totalCount(), "load"))
-        + tr(" · read at %1").arg(formatLocalTime(m_context.workspace->now()))
-        + (coverage.source.isEmpty() || coverage.isCutShort ? QString() : " · " + coverage.source));
+    const QString count =
+        (cut ? tr("The latest %1") : tr("%1")).arg(countOf(m_loads->totalCount(), "load"));
+    setTimedText(m_summary, [count, coverage, readAt = m_context.workspace->now()] {
+        return count + tr(" · read at %1").arg(formatLocalTime(readAt))
+               + (coverage.source.isEmpty() || coverage.isCutShort ? QString()
+                                                                   : " · " + coverage.source);
+    });
     if (m_loads->totalCount() == 0)
         m_state->showEmpty(
             "history",

@@ -31,15 +31,24 @@ void Pane::setContent(QLayout *controls, QWidget *body, SidePanel *side)
     controls->setSpacing(13);
     QLayout *main = column({controls, {body, 1}}, 6);
     m_side = side;
-    setLayout(side ? column({side->beside(widgetOf(main))}) : main);
+    setLayout(side ? column({side->beside(widgetOf(main), m_context.settings)}) : main);
     if (!side)
         return;
-    connect(side, &SidePanel::closeWanted, this, [this] { table()->clearSelection(); });
+    connect(side, &SidePanel::closeWanted, this, [this] {
+        table()->setFocus();
+        table()->clearSelection();
+    });
     connect(table(), &TableView::clicked, &m_context.sheet, &PlanSheet::closeIfDone);
 }
 
 QLayout *Pane::filterRow(TableView *table, QWidget *chips)
 {
+    connect(table->filterBox(), &QLineEdit::returnPressed, table, [table] {
+        if (!table->isVisible())
+            return;
+        table->setFocus();
+        table->selectOnly(0);
+    });
     return row({{table->filterBox(), 100}, chips, Stretch()}, 10);
 }
 

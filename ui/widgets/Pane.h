@@ -53,6 +53,9 @@ public:
     /// The table that Filter, Copy and Export act on; null if there is none.
     virtual TableView *table() const = 0;
 
+    /// While true, it shows what comes of each plan, so no other pane comes forward for that.
+    virtual bool followsPlans() const { return false; }
+
     /// The plan sheet takes the place of a pane's own side panel.
     void setSheetOpen(bool open);
 

@@ -12,7 +12,6 @@ PlanForm::PlanForm(const QString &name, const QString &title, const QString &int
 
 void PlanForm::reject()
 {
-    m_lifetime.cancel();
     FormDialog::reject();
     deleteLater();
 }
@@ -24,15 +23,8 @@ void PlanForm::submit()
             invalid(tr("Another plan is still running. Try again when it has ended.")).value());
         return;
     }
-    setBusy(true);
-    deliver(plan(lifetime()), this, lifetime(), [this](const Result<Plan> &plan) {
-        if (!plan) {
-            showError(plan.error());
-            return;
-        }
-        setBusy(false);
+    acceptAfter(plan(lifetime()), [this](const Result<Plan> &plan) {
         m_planId = plan->id;
-        accept();
         m_sheet.review(*plan, this);
     });
 }

@@ -30,16 +30,12 @@ protected:
     /// Checks the fields and asks the planner. A failure shows in the form.
     virtual Async<Plan> plan(const CancelToken &cancel) = 0;
 
-    /// For reads that fill the form's lists; it is cancelled when the form goes.
-    CancelToken lifetime() const { return m_lifetime.token(); }
-
     static Async<Plan> refuse(const Error &error) { return ready(Result<Plan>(fail(error))); }
 
 private:
     void submit() override;
 
     PlanSheet &m_sheet;
-    CancelScope m_lifetime;
     QString m_planId;
 };
 

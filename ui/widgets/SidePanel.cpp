@@ -6,6 +6,7 @@
 #include "ui/widgets/TextBox.h"
 #include "ui/widgets/Theme.h"
 
+#include <QKeyEvent>
 #include <QSplitter>
 
 namespace pipewright {
@@ -20,6 +21,7 @@ SidePanel::SidePanel(const QString &name, int width)
     m_title->setFont(scaledFont(1.28, QFont::DemiBold));
     QPushButton *close = named(name + ".close", button({}, "x", ButtonStyle::Quiet));
     close->setAccessibleName(tr("Close"));
+    close->setToolTip(tr("Close (Esc)"));
     QBoxLayout *titleRow = row({{m_title, 1}, m_status, close}, 6);
     for (QWidget *part : QWidgetList{m_status, close})
         titleRow->setAlignment(part, Qt::AlignTop);
@@ -31,6 +33,7 @@ SidePanel::SidePanel(const QString &name, int width)
 
 void SidePanel::setHeading(const QString &title, const QString &subtitle, const Status &status)
 {
+    setAccessibleName(title);
     m_title->showText(title);
     m_subtitle->showText(subtitle);
     m_status->setStatus(status);
@@ -41,16 +44,20 @@ void SidePanel::setBody(QLayout *body)
     m_column->addLayout(body, 1);
 }
 
-QWidget *SidePanel::beside(QWidget *main)
+QWidget *SidePanel::beside(QWidget *main, QSettings &settings)
 {
-    auto *splitter = new QSplitter;
-    splitter->setHandleWidth(1);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(main);
-    splitter->addWidget(this);
-    splitter->setStretchFactor(0, 1);
-    splitter->setSizes({m_width, m_width});
-    return splitter;
+    QSplitter *both =
+        splitter(objectName(), Qt::Horizontal, {main, this}, {m_width, m_width}, settings);
+    both->setStretchFactor(0, 1);
+    return both;
+}
+
+void SidePanel::keyPressEvent(QKeyEvent *event)
+{
+    if (event->matches(QKeySequence::Cancel))
+        emit closeWanted();
+    else
+        QWidget::keyPressEvent(event);
 }
 
 } // namespace pipewright

@@ -3,6 +3,7 @@
 #include "ui/widgets/Pill.h"
 
 class QBoxLayout;
+class QSettings;
 
 namespace pipewright {
 
@@ -21,11 +22,14 @@ public:
 
     void setHeading(const QString &title, const QString &subtitle, const Status &status = {});
     void setBody(QLayout *body);
-    /// A splitter that holds `main`, then this panel.
-    QWidget *beside(QWidget *main);
+    /// A splitter that holds `main`, then this panel at the width that the user last gave it.
+    QWidget *beside(QWidget *main, QSettings &settings);
 
 signals:
     void closeWanted();
+
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
 
 private:
     int m_width;

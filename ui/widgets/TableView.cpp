@@ -24,6 +24,7 @@ TableView::TableView(const QString &name, TableModel *model, QSettings *settings
       m_delegate(new CellDelegate(model, m_header))
 {
     setObjectName(name);
+    setAccessibleName(tr("%1 table").arg(model->columns().value(0).title).trimmed());
     // Before setModel(), so that it runs ahead of the selection model's own slot.
     connect(model, &TableModel::layoutAboutToBeChanged, this, &TableView::dropHugeSelection);
     setHorizontalHeader(m_header);

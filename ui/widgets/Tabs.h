@@ -12,6 +12,7 @@ inline QTabWidget *tabs(const QString &name,
 {
     auto *widget = new QTabWidget;
     widget->setObjectName(name);
+    widget->tabBar()->setAccessibleName(QObject::tr("Tabs"));
     widget->tabBar()->setFont(scaledFont(1.0, QFont::Medium));
     for (const auto &[title, page] : pages)
         widget->addTab(page, title);

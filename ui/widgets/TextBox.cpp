@@ -12,13 +12,15 @@ TextBox::TextBox(Look look, const QString &text)
     constexpr std::array roles{"bare", "bareMuted", "code"};
     setRole(this, roles.at(size_t(look)));
     setReadOnly(true);
-    setFocusPolicy(Qt::ClickFocus);
+    setFocusPolicy(look == Look::Code ? Qt::StrongFocus : Qt::ClickFocus);
     setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     document()->setDocumentMargin(look == Look::Code ? 10 : 0);
-    if (look == Look::Code)
+    if (look == Look::Code) {
         setFont(codeFont());
+        setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    }
     QSizePolicy policy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     policy.setHeightForWidth(true);
     setSizePolicy(policy);
@@ -29,6 +31,10 @@ void TextBox::showText(const QString &text)
 {
     if (text == m_text)
         return;
+    // As a label's does, its text serves as its name unless it has been given one.
+    constexpr qsizetype longestName = 200;
+    if (accessibleName() == m_text.left(longestName))
+        setAccessibleName(text.left(longestName));
     m_text = text;
     // A scroll bar narrows the text until it needs one, so only long text may have it.
     if (text.size() > 600 || text.count(u'\n') > 15)

@@ -93,7 +93,7 @@ void applyTheme(ThemeChoice choice)
         QApplication::setStyle("Fusion");
     bool dark = choice == ThemeChoice::Dark;
     if (choice == ThemeChoice::System) {
-        // Qt 6.4 cannot name the system's scheme; a blank palette lets the system's show through.
+        // A blank palette lets the system's show through.
         QApplication::setPalette(QPalette());
         const QPalette system = QApplication::palette();
         dark = system.window().color().lightness() < system.windowText().color().lightness();
