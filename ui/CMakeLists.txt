@@ -11,4 +11,3 @@ target_precompile_headers(pipewright_ui PRIVATE <QtWidgets> <QCoroTask> <QCoroFu
 file(GLOB_RECURSE icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(pipewright_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})
 qt_add_resources(pipewright_ui theme PREFIX / BASE widgets FILES widgets/theme.qss)
-target_compile_options(pipewright_ui PRIVATE -O0)

@@ -48,8 +48,8 @@ private slots:
         for (const char *text : {"((COPY INTO T FROM @X", "(COPY INTO T FROM @X) PURGE = TRUE",
                                  "COPY INTO T FROM @X)", "COPY INTO T FROM (@X"})
             VERIFY_CONTAINS(errorOf(copyOf(text)).message, "parentheses do not match");
-        for (const char *text : {"COPY INTO FROM @X", "COPY INTO T (FROM @X)",
-                                 "COPY INTO T FROM @X FROM @Y"})
+        for (const char *text :
+             {"COPY INTO FROM @X", "COPY INTO T (FROM @X)", "COPY INTO T FROM @X FROM @Y"})
             VERIFY_CONTAINS(errorOf(copyOf(text)).message, "its one FROM");
     }
 
@@ -75,7 +75,8 @@ private slots:
     {
         for (const char *location : {"", "a b/in", "b?x/in"}) {
             const QJsonObject creds{{"AWS_KEY_ID", "i"}, {"AWS_SECRET_KEY", "k"}};
-            const QJsonObject info{{"locationType", "S3"}, {"location", location}, {"creds", creds}};
+            const QJsonObject info{
+                {"locationType", "S3"}, {"location", location}, {"creds", creds}};
             VERIFY_CONTAINS(errorOf(parseStageGrant({{"stageInfo", info}})).message, "no folder");
         }
     }

@@ -1,5 +1,5 @@
-#include "tests/models/rest/CannedServer.h"
 #include "tests/cli/CliFixture.h"
+#include "tests/models/rest/CannedServer.h"
 #include "tests/support/Suite.h"
 
 #include <sys/stat.h>
@@ -17,14 +17,17 @@ class CliLimitsTest : public QObject
         CliRun within(int megabytes, const QStringList &arguments)
         {
             // ASan reserves terabytes of addresses, so it has to watch its own use.
-            environment.insert("ASAN_OPTIONS", QString("quarantine_size_mb=16:hard_rss_limit_mb=%1")
-                                                   .arg(2 * megabytes + 200));
-            const QString cap = isSanitized ? "unlimited" : QString::number(qint64(megabytes) << 20);
-            const auto process = start(
-                QStringList{"--data=" + cap, "--core=0", CLI_PROGRAM, "--yes"} + arguments, "prlimit");
+            environment.insert(
+                "ASAN_OPTIONS",
+                QString("quarantine_size_mb=16:hard_rss_limit_mb=%1").arg(2 * megabytes + 200));
+            const QString cap =
+                isSanitized ? "unlimited" : QString::number(qint64(megabytes) << 20);
+            const auto process =
+                start(QStringList{"--data=" + cap, "--core=0", CLI_PROGRAM, "--yes"} + arguments,
+                      "prlimit");
             // Unlike finish(), this lets a server in this thread answer.
-            std::ignore = QTest::qWaitFor([&] { return process->state() == QProcess::NotRunning; },
-                                          300'000);
+            std::ignore =
+                QTest::qWaitFor([&] { return process->state() == QProcess::NotRunning; }, 300'000);
             return finish(*process);
         }
 
@@ -65,10 +68,12 @@ private slots:
     {
         Capped cli;
         const QString file = sparse(cli.snowflakeHome() + "/connections.toml");
-        VERIFY_CONTAINS(cli.refusal({"pipe", "list"}), "connections.toml is over the limit of 1.0 MB");
+        VERIFY_CONTAINS(cli.refusal({"pipe", "list"}),
+                        "connections.toml is over the limit of 1.0 MB");
         QCOMPARE(QFileInfo(file).size(), huge);
         writeFile(file, "\n" + QByteArray("a.").repeated(400'000) + "a = 1");
-        VERIFY_CONTAINS(cli.refusal({"pipe", "list"}), "line 2: it is over the limit of 100 dotted");
+        VERIFY_CONTAINS(cli.refusal({"pipe", "list"}),
+                        "line 2: it is over the limit of 100 dotted");
         QByteArray many;
         for (int entry = 0; entry <= 10'000; ++entry)
             many += "[c" + QByteArray::number(entry) + "]\n";
@@ -92,8 +97,9 @@ private slots:
     {
         Capped cli;
         // No argument can be this long, but a definition can.
-        cli.server().execute(QString("CREATE PIPE %1 AS COPY INTO %2 /*%3*/ FROM @%4")
-                                 .arg(ordersPipe, ordersTable, QString(1'000'000, u'x'), inboxStage));
+        cli.server().execute(
+            QString("CREATE PIPE %1 AS COPY INTO %2 /*%3*/ FROM @%4")
+                .arg(ordersPipe, ordersTable, QString(1'000'000, u'x'), inboxStage));
         VERIFY_CONTAINS(cli.refusal({"pipe", "recreate", ordersPipe}), "limit of 1.0 MB");
     }
 
@@ -101,8 +107,8 @@ private slots:
     {
         Capped cli;
         cli.addPipe();
-        cli.server().execute(QString("ALTER PIPE %1 SET COMMENT = $$%2$$")
-                                 .arg(ordersPipe, QString(500'000, u'\\')));
+        cli.server().execute(
+            QString("ALTER PIPE %1 SET COMMENT = $$%2$$").arg(ordersPipe, QString(500'000, u'\\')));
         VERIFY_CONTAINS(cli.refusal({"pipe", "recreate", ordersPipe}), "limit of 1.0 MB");
     }
 

@@ -20,8 +20,9 @@ private slots:
             {"SELECT " + nested("", "1", "::INT", 20'000), "200 levels deep"},
             {"CREATE STAGE X " + nested("A = (", "", ")", 20'000), "deeper than 64"},
             {"SELECT PARSE_JSON('" + nested("[", "", "]", 20'000) + "')", "nested too deeply"},
-            {"SELECT " + nested("REPLACE(", "'" + QString(5'000, u'a') + "'",
-                                ", 'a', '" + QString(5'000, u'a') + "')", 3),
+            {"SELECT "
+                 + nested("REPLACE(", "'" + QString(5'000, u'a') + "'",
+                          ", 'a', '" + QString(5'000, u'a') + "')", 3),
              "too long"},
             {"SELECT " + nested("IFF(ID = 1, 1, ", "ID", ")", 60) + " FROM D.S.T", "this query"},
             {"SELECT " + nested("*, ", "*", "", 5'000) + " FROM D.S.T", "so large a query"},

@@ -47,8 +47,8 @@ class ConfinementTest : public QObject
         QStringList ways(int depth) const
         {
             QStringList found{outside + '/', '/' + outside + '/', "link/", "./link/", ""};
-            for (const QString up : {"../", "..//", "%2e%2e/", "..%2f", "%252e%252e%252f",
-                                     "..\\\\", "\\x2e\\x2e\\x2f", "..\\0/", "．．/"})
+            for (const QString up : {"../", "..//", "%2e%2e/", "..%2f", "%252e%252e%252f", "..\\\\",
+                                     "\\x2e\\x2e\\x2f", "..\\0/", "．．/"})
                 found << up.repeated(depth) + "outside/";
             return found;
         }
@@ -100,9 +100,9 @@ private slots:
                          .status,
                      200);
             for (const QString &way : scene.ways(depth))
-                QCOMPARE(scene.rows(QString("ALTER PIPE %1 REFRESH PREFIX = '").arg(pipe) + way
-                                    + "x'"),
-                         "");
+                QCOMPARE(
+                    scene.rows(QString("ALTER PIPE %1 REFRESH PREFIX = '").arg(pipe) + way + "x'"),
+                    "");
         }
         scene->settle();
         QCOMPARE(scene.rows("SELECT NAME FROM T"), "inside\ninside");
@@ -114,9 +114,9 @@ private slots:
         Scene scene;
         for (const QString &way : scene.ways(3)) {
             const QString folder = "'@D.S.FILES/" + way + '\'';
-            QCOMPARE(
-                scene.query("GET '@D.S.FILES/" + way + "x.csv' 'file:///'")["data"]["src_locations"],
-                QJsonArray());
+            QCOMPARE(scene.query("GET '@D.S.FILES/" + way
+                                 + "x.csv' 'file:///'")["data"]["src_locations"],
+                     QJsonArray());
             for (const char *name : {"x.csv", "new.csv"}) {
                 // A name that only looks like a way out is an ordinary file in the stage.
                 const QString outcome = scene.upload(name, "3,new\n", folder);
@@ -127,9 +127,10 @@ private slots:
         }
         const Parcel parcel = Uploader::pack(scene.permit("a.csv"), "3,new\n");
         const QString download = scene.lookUp("@D.S.FILES/in.csv")["presignedUrls"][0].toString();
-        for (const char *way : {"../../../outside/x.csv", "%2e%2e%2f%2e%2e%2f%2e%2e%2foutside/x.csv"}) {
-            QCOMPARE(scene.deliver({QString(parcel.url).replace("a.csv", way), parcel.body,
-                                    parcel.headers}),
+        for (const char *way :
+             {"../../../outside/x.csv", "%2e%2e%2f%2e%2e%2f%2e%2e%2foutside/x.csv"}) {
+            QCOMPARE(scene.deliver(
+                         {QString(parcel.url).replace("a.csv", way), parcel.body, parcel.headers}),
                      "403 SignatureDoesNotMatch");
             QCOMPARE(scene.exchange("GET", QString(download).replace("in.csv", way)).status, 403);
         }

@@ -59,10 +59,12 @@ class MarkupTest : public QObject
                     note(widget, box->toPlainText());
                 if (const auto *chart = qobject_cast<QGraphicsView *>(widget))
                     lookAtChart(*chart);
-                if (const auto *menu = qobject_cast<QMenu *>(widget); menu && menu->toolTipsVisible())
+                if (const auto *menu = qobject_cast<QMenu *>(widget);
+                    menu && menu->toolTipsVisible())
                     lookAtMenu(*menu);
                 note(widget, rendered(widget->toolTip()));
-                if (const auto *view = qobject_cast<QTableView *>(widget); view && view->isVisible())
+                if (const auto *view = qobject_cast<QTableView *>(widget);
+                    view && view->isVisible())
                     hoverOverCells(*view);
             }
         }
