@@ -156,14 +156,14 @@ void addSettingCommands(Commands &commands, CLI::App &group)
     addText(comment, "PIPE", commented.pipe, "The pipe")->required();
     CLI::App &text = *comment.add_option_group("Comment")->require_option(1);
     addText(text, "--text", commented.value, "The new comment");
-    text.add_flag("--remove", "Leave it with none");
+    text.add_flag("--remove")->description("Leave it with none");
 
     auto [notify, notified] =
         commands.add(group, "notify", "Set or unset the error integration of pipes", sendErrors);
     addTexts(notify, "PIPE", notified.pipes, "One or more pipes")->required();
     CLI::App &target = *notify.add_option_group("Errors")->require_option(1);
     addText(target, "--integration", notified.value, "An outbound notification integration");
-    target.add_flag("--off", "Send them nowhere");
+    target.add_flag("--off")->description("Send them nowhere");
 }
 
 struct RefreshArguments {
