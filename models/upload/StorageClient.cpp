@@ -15,15 +15,29 @@ namespace {
 
 constexpr int storageAttempts = 5;
 
+/// A hotel's or a proxy's page comes with HTTP 200 too, and then nothing has reached the storage.
+bool isStoragesOwn(const StorageCall &call, const HttpExchange &exchange)
+{
+    if (call.method == "HEAD" || call.method == "GET")
+        return exchange.headers.contains("etag") || !digestInHeaders(exchange.headers).isEmpty();
+    if (call.method != "POST")
+        return exchange.body.trimmed().isEmpty();
+    QXmlStreamReader reader(exchange.body.trimmed());
+    return reader.readNextStartElement()
+           && reader.name().compare(u"html", Qt::CaseInsensitive) != 0;
+}
+
 bool succeeded(const StorageCall &call, const HttpExchange &exchange)
 {
     if (exchange.end != HttpExchange::End::Answered)
         return false;
     // 416 is an empty file's answer to a range.
-    if (call.method == "HEAD" || call.method == "GET")
-        return exchange.status / 100 == 2 || exchange.status == 404 || exchange.status == 416;
+    const bool isLook = call.method == "HEAD" || call.method == "GET";
+    if (isLook && (exchange.status == 404 || exchange.status == 416))
+        return true;
     // S3 can fail to join the parts after it has sent its 200.
-    return exchange.status / 100 == 2 && xmlValue(exchange.body, "Code").isEmpty();
+    return exchange.status / 100 == 2 && isStoragesOwn(call, exchange)
+           && (isLook || xmlValue(exchange.body, "Code").isEmpty());
 }
 
 bool mayPass(const HttpExchange &exchange)
@@ -45,6 +59,11 @@ Failure storageFailure(HttpExchange exchange, const QString &host, Duration pati
     const QString said = xmlValue(exchange.body, "Code") + u' '
                          + xmlValue(exchange.body, "Message").section(u'\n', 0, 0).remove(query);
     const QString status = QString::number(exchange.status);
+    if (exchange.status / 100 == 2 && said.trimmed().isEmpty())
+        return fail(Error::Kind::Network,
+                    QString("Something other than the storage answered for %1 (HTTP %2).")
+                        .arg(host, status),
+                    "Check any VPN, proxy or sign-in page on the way.");
     return fail(Error{.kind = mayPass(exchange) ? Error::Kind::Network : Error::Kind::Rejected,
                       .message = QString("The storage at %1 answered HTTP %2. %3")
                                      .arg(host, status, said.trimmed())

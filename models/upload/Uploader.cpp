@@ -2,6 +2,8 @@
 
 #include "models/upload/StoredObject.h"
 
+#include <QCoreApplication>
+
 namespace pipewright {
 namespace {
 
@@ -16,11 +18,43 @@ constexpr int hopelessFailures = 8;
 /// Of a file's progress, the share that is compressing and encrypting.
 constexpr double packingShare = 0.3;
 
-/// Apart from the shared pool, where a large file would hold up parsing and sorting.
-QThreadPool *packingPool()
+/// Apart from the shared pool, where a large file would hold up parsing and sorting. It ends its
+/// work with the application, or quitting would wait for the whole of such a file.
+class PackingPool : public QThreadPool
 {
-    static QThreadPool pool;
-    return &pool;
+public:
+    static PackingPool &instance()
+    {
+        static auto *const pool = new PackingPool(QCoreApplication::instance());
+        return *pool;
+    }
+    CancelToken quitting() const { return m_life.token(); }
+
+private:
+    explicit PackingPool(QObject *parent) : QThreadPool(parent) {}
+
+    CancelScope m_life; ///< Destroyed before the pool waits.
+};
+
+Result<PackedFile> packUnlessQuitting(const LocalFile &file, const StageGrant &grant,
+                                      std::atomic<double> &done, const CancelToken &cancel,
+                                      const CancelToken &quitting)
+{
+    std::stop_source either;
+    const auto stop = [&either] { either.request_stop(); };
+    const OnCancel onCancel(cancel, stop);
+    const OnCancel onQuitting(quitting, stop);
+    return packFile(
+        file, grant,
+        [&](qint64 read) { done = packingShare * double(read) / double(file.bytes + 1); },
+        either.get_token());
+}
+
+Failure mayBeStaged(Error error)
+{
+    error.kind = Error::Kind::OutcomeUnknown;
+    error.nextStep = "It may have been staged all the same. Sending it again is safe.";
+    return fail(error);
 }
 
 Failure anotherIsStaged()
@@ -73,6 +107,8 @@ Task<> Uploader::uploadInTurn(Run *run)
                        && result.error().kind != Error::Kind::Invalid) {
                 ++run->failuresInARow;
                 run->lastFailure = result.error();
+                if (run->lastFailure.kind == Error::Kind::OutcomeUnknown) // the rest are not sent
+                    run->lastFailure = {Error::Kind::Network, result.error().message};
             }
         }
         run->results[index] = result;
@@ -105,13 +141,11 @@ Async<Uploaded> Uploader::uploadOne(Run *run, qsizetype index)
         co_return fail(grant.error());
 
     std::atomic<double> &done = run->meter->at(index);
-    const auto pack = [&] {
-        return packFile(
-            file, **grant,
-            [&](qint64 read) { done = packingShare * double(read) / double(file.bytes + 1); },
-            run->cancel);
+    PackingPool &pool = PackingPool::instance();
+    const auto pack = [&, quitting = pool.quitting()] {
+        return packUnlessQuitting(file, **grant, done, run->cancel, quitting);
     };
-    auto packing = onWorker(pack, packingPool());
+    auto packing = onWorker(pack, &pool);
     const Result<PackedFile> packed = co_await packing;
     if (!packed)
         co_return fail(packed.error());
@@ -136,11 +170,14 @@ Async<Uploaded> Uploader::uploadOne(Run *run, qsizetype index)
             done = std::max(done.load(), packingShare + (1 - packingShare) * double(sent) / size);
         };
     const Result<void> written = co_await object.write(*packed, run->batch.overwrite, progress);
-    if (!written && mayMeanNameIsTaken(written.error())) {
+    const bool isInDoubt = !written && written.error().kind == Error::Kind::Network;
+    if (isInDoubt || (!written && mayMeanNameIsTaken(written.error()))) {
         const Result<std::optional<QByteArray>> staged =
             co_await stagedDigest(run, target, grants, isPresigned);
-        if (staged && *staged)
+        if (staged && *staged && (!isInDoubt || **staged == packed->digest))
             co_return adopt(**staged);
+        if (isInDoubt && !staged)
+            co_return mayBeStaged(written.error());
     }
     co_return written.map([&] { return Uploaded{packed->digest}; });
 }

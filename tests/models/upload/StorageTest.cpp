@@ -224,12 +224,20 @@ private slots:
         Bucket bucket(Storage::Gcs);
         bucket.server.reply(404, "");
         bucket.server.reply(200, "", "X-Goog-Meta-Sfc-Digest: abc\r\n");
-        bucket.server.reply(200, "");
+        bucket.server.reply(200, "", "ETag: \"e\"\r\n");
         bucket.server.reply(500, "");
         QVERIFY(!valueOf(bucket.object.digest()));
         QCOMPARE(valueOf(bucket.object.digest()).value_or("none"), "abc");
         QCOMPARE(valueOf(bucket.object.digest()).value_or("none"), "");
         VERIFY_CONTAINS(errorOf(bucket.object.digest()).message, "HTTP 500");
+    }
+
+    void aSignInPageIsNotTheStorage()
+    {
+        Bucket bucket(Storage::S3);
+        bucket.server.reply(200, "<html><body>Welcome to the hotel</body></html>");
+        VERIFY_CONTAINS(errorOf(bucket.write("x")).message, "other than the storage");
+        VERIFY_CONTAINS(errorOf(bucket.object.digest()).message, "other than the storage");
     }
 
     void aShellReadsTheCopyCommandsAsMeant()
