@@ -15,6 +15,14 @@ qint64 rowsCopied(const QList<FileLoad> &loads)
     return rows;
 }
 
+Error trialFailure(const Error &error, const ObjectName &table)
+{
+    if (error.kind != Error::Kind::NotFound || !error.message.contains(table.name.text()))
+        return error;
+    return {Error::Kind::Network, "The session ended during the trial, and its table with it.",
+            "Try again.", error.code, error.requestId};
+}
+
 } // namespace
 
 Step withCopiedRows(Step step, const Rows &result)
@@ -38,16 +46,18 @@ Task<Step> runTrial(StepContext *context, Step step, TrialStep trial)
 {
     const std::unique_ptr<StageSession> session =
         context->writer.openStageSession(context->profile);
+    // A browser sign-in has one session, which outlives the step and may hold an earlier table.
+    if (context->profile.signIn == SignIn::BrowserSso)
+        co_await session->execute(sql::dropTable(trial.table));
     if (const Result<Rows> created = co_await session->execute(trial.create); !created)
         co_return failed(step, created.error());
     const Result<Rows> copied = co_await session->execute(trial.copy);
     const Result<Rows> rows =
         co_await session->execute(sql::firstRows(trial.table, trialRowsShown));
-    // A browser sign-in has one session, which outlives the step.
     co_await session->execute(sql::dropTable(trial.table));
     const Result<QList<FileLoad>> loads = copied.and_then(parseCopyResult);
     if (!loads || !rows)
-        co_return failed(step, loads ? rows.error() : loads.error());
+        co_return failed(step, trialFailure(loads ? rows.error() : loads.error(), trial.table));
     step.trialRows = std::make_shared<const TablePreview>(previewOf(*rows, rowsCopied(*loads)));
     step = withCopiedRows(step, *copied);
     step.detail =

@@ -2,6 +2,7 @@
 
 #include "models/base/Format.h"
 #include "models/plans/Resuming.h"
+#include "models/rest/Absence.h"
 #include "models/rest/StagedLookup.h"
 
 #include <QSet>
@@ -78,6 +79,9 @@ Step withUploads(Step step, const QList<Result<Uploaded>> &results)
         return error.kind != Error::Kind::Local && error.kind != Error::Kind::Invalid;
     });
     const bool stops = general != errors.end() && (staged == 0 || !upload.externalUrl.isEmpty());
+    if (const auto doubt = std::ranges::find(errors, Error::Kind::OutcomeUnknown, &Error::kind);
+        stops && doubt != errors.end())
+        return inDoubt(step, *doubt);
     return stops ? failed(step, *general) : done(step, step.detail);
 }
 
@@ -148,7 +152,8 @@ Step unconfirmed(Step step, QList<FileOutcome> files, const Error &error)
     return inDoubt(step, error);
 }
 
-Async<InsertReceipt> sendIfSafe(StepContext *context, Step step, QStringList paths, bool checksPipe)
+Async<InsertReceipt> sendIfSafe(StepContext *context, Step step, QStringList paths, bool checksPipe,
+                                Instant began)
 {
     const InsertFilesStep &insert = std::get<InsertFilesStep>(step.action);
     if (checksPipe) {
@@ -159,6 +164,8 @@ Async<InsertReceipt> sendIfSafe(StepContext *context, Step step, QStringList pat
     if (context->account.transport()->serverNow() - *step.sentAt > resumableFor)
         co_return invalid(
             "The pipe may have forgotten these names by now, so they were not sent again.");
+    if (wasAwaySince(*context->account.transport(), began))
+        co_return wasAway();
     co_return co_await context->writer.insertFiles(insert.pipe, paths, step.requestId);
 }
 
@@ -191,10 +198,12 @@ Task<Step> runInsert(StepContext *context, Step step, Step previous, bool isRese
         co_return withReceipt(step, files, {}, false);
     const bool mayHaveHeard = insert.followsUpload && insert.isAutoIngest;
 
+    const Instant began = context->account.transport()->clock()->now();
     int lost = 0;
     for (int round = 1;; ++round) {
         const bool checksPipe = round > 1 || !std::holds_alternative<CheckStep>(previous.action);
-        const Result<InsertReceipt> receipt = co_await sendIfSafe(context, step, paths, checksPipe);
+        const Result<InsertReceipt> receipt =
+            co_await sendIfSafe(context, step, paths, checksPipe, began);
         if (receipt)
             co_return withReceipt(step, files, *receipt, isResend || lost > 0 || mayHaveHeard);
         const Error::Kind kind = receipt.error().kind;

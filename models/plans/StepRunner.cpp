@@ -6,6 +6,7 @@
 #include "models/plans/FileStepRunner.h"
 #include "models/plans/KeyStepRunner.h"
 #include "models/plans/repair/RepairRunner.h"
+#include "models/rest/Absence.h"
 
 namespace pipewright {
 namespace {
@@ -36,6 +37,19 @@ Task<Step> confirmEffect(Account account, Step step, Condition effect)
     co_return failed(step, fail(Error::Kind::Rejected, message + seen->found).value());
 }
 
+/// A server that has forgotten the request id runs it again, and then passes over the files that
+/// the first send took.
+Step allowingForLostSend(Step step)
+{
+    if (step.state == Step::State::Failed) {
+        Error error = *step.error;
+        error.message.prepend("The reply to an earlier send was lost. Sent again: ");
+        return inDoubt(step, error);
+    }
+    step.detail += " An earlier send, whose reply was lost, may have taken more.";
+    return step;
+}
+
 Task<Step> settle(Step step, Async<QString> work)
 {
     const Result<QString> detail = co_await work;
@@ -47,11 +61,14 @@ Task<Step> settle(Step step, Async<QString> work)
 Task<Step> runSql(Account account, Writer writer, Step step, SqlStep sql, bool isResend,
                   ResultReader readResult)
 {
+    const Instant began = account.transport()->clock()->now();
     for (int sends = isResend ? 2 : 1;; ++sends) {
         const WriteAttempt attempt{step.requestId, sends > 1};
         const Result<Rows> rows = co_await writer.execute(sql.statement, sql.context, attempt);
         if (rows && sql.effect)
             co_return co_await confirmEffect(account, step, *sql.effect);
+        if (rows && readResult && sends > 1)
+            co_return allowingForLostSend(readResult(step, *rows));
         if (rows)
             co_return readResult ? readResult(step, *rows) : done(step, QString());
 
@@ -70,7 +87,8 @@ Task<Step> runSql(Account account, Writer writer, Step step, SqlStep sql, bool i
         // Only Snowflake's verdict on the statement also speaks for the send that was lost.
         if (error.isSqlVerdict)
             co_return failed(step, error);
-        if (wasRefused || sends == mostSends)
+        // After a sleep, only resuming runs the checks that guard it again.
+        if (wasRefused || sends >= mostSends || wasAwaySince(*account.transport(), began))
             co_return inDoubt(step, error);
     }
 }

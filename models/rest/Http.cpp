@@ -119,6 +119,7 @@ private:
 
     void checkForStall()
     {
+        m_lastByteAt = std::min(m_lastByteAt, m_clock->now()); // the clock may be set back
         const Duration left = m_lastByteAt + m_patience - m_clock->now();
         if (left > 0ms)
             m_clock->after(std::min(left, m_patience), this, [this] { checkForStall(); });
@@ -133,6 +134,46 @@ private:
     QByteArray m_body;
     std::optional<QString> m_tlsFault;
     std::optional<HttpExchange::End> m_abortedFor;
+};
+
+/// A router forgets idle connections, as across a sleep, and tells neither end. Each would cost a
+/// request its whole timeout, so those that may be dead are closed before the next one.
+class ConnectionCare : public QObject
+{
+public:
+    static ConnectionCare &of(QNetworkAccessManager &network)
+    {
+        for (QObject *child : network.children()) {
+            if (auto *care = dynamic_cast<ConnectionCare *>(child))
+                return *care;
+        }
+        return *new ConnectionCare(network);
+    }
+
+    void begin(Instant now)
+    {
+        // Qt can close them only all at once, with the requests that are on them.
+        if (m_inFlight++ > 0)
+            return;
+        if (std::exchange(m_sawTimeout, false) || now - m_lastUsedAt.value_or(now) > 2min)
+            m_network.clearConnectionCache();
+    }
+
+    void end(Instant now, HttpExchange::End how)
+    {
+        --m_inFlight;
+        m_lastUsedAt = now;
+        m_sawTimeout = m_sawTimeout || how == HttpExchange::End::TimedOut;
+    }
+
+private:
+    explicit ConnectionCare(QNetworkAccessManager &network) : QObject(&network), m_network(network)
+    {}
+
+    QNetworkAccessManager &m_network;
+    int m_inFlight = 0;
+    bool m_sawTimeout = false;
+    std::optional<Instant> m_lastUsedAt;
 };
 
 QNetworkReply *start(QNetworkAccessManager &network, const QNetworkRequest &request,
@@ -162,6 +203,8 @@ Task<HttpExchange> exchangeStreaming(QNetworkAccessManager *network, QNetworkReq
         request.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
         request.setHeader(QNetworkRequest::ContentLengthHeader, payload.length);
     }
+    ConnectionCare &care = ConnectionCare::of(*network);
+    care.begin(clock->now());
     const std::unique_ptr<QNetworkReply> reply(start(*network, request, payload));
     if (payload.progress)
         QObject::connect(reply.get(), &QNetworkReply::uploadProgress, reply.get(),
@@ -170,7 +213,9 @@ Task<HttpExchange> exchangeStreaming(QNetworkAccessManager *network, QNetworkReq
     const auto abort = [&watch] { watch.abort(HttpExchange::End::Cancelled); };
     const OnCancel onCancel(cancel, abort);
     co_await watch.finished;
-    co_return watch.result();
+    HttpExchange exchange = watch.result();
+    care.end(clock->now(), exchange.end);
+    co_return exchange;
 }
 
 Task<HttpExchange> exchangeOnce(QNetworkAccessManager *network, QNetworkRequest request,

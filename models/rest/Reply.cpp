@@ -58,6 +58,7 @@ std::optional<KnownCode> knownCode(const QString &code)
     static const QHash<QString, KnownCode> codes{
         {"000606", {Kind::Rejected, chooseWarehouse}},
         {"391920", {Kind::Rejected, chooseWarehouse}},
+        {"000709", {Kind::Network, "The server has lost track of this statement. Try again."}},
         {"001757", {Kind::NotFound}},
         {"002003", {Kind::NotFound}},
         {"002043", {Kind::NotFound}},
@@ -168,6 +169,17 @@ Reply interpret(const HttpExchange &exchange, const QString &host, Duration pati
             serverFault || (status < 300 && !isVerdict && meaning.kind == Kind::Rejected);
     }
     return reply;
+}
+
+bool isTroubleOnTheWay(const Error &error)
+{
+    using enum Error::Kind;
+    // With no request id, it is a whole reply that we cannot make out, and never will.
+    if (error.kind == BadReply)
+        return !error.requestId.isEmpty();
+    return !error.isSqlVerdict
+           && QList{Cancelled, Network, Auth, Throttled, OutcomeUnknown, SignInNeeded, Blocked}
+                  .contains(error.kind);
 }
 
 bool lacksWarehouse(const Error &error)

@@ -25,6 +25,15 @@ struct Reply {
 /// `host` and `patience` are for the messages.
 Reply interpret(const HttpExchange &exchange, const QString &host, Duration patience);
 
+/// The request failed, which says nothing about what it asked for. A read that may be refused must
+/// still fail on this, or a bad network would pass for a refusal.
+bool isTroubleOnTheWay(const Error &error);
+
+template <typename T> bool metTroubleOnTheWay(const Result<T> &result)
+{
+    return !result && isTroubleOnTheWay(result.error());
+}
+
 bool lacksWarehouse(const Error &error);
 
 /// The role does not exist, or is not open to this user or token.

@@ -67,6 +67,19 @@ Async<Rows> allRows(SqlApi api, Async<Cursor> opening, bool isWrite, CancelToken
     co_return rows;
 }
 
+/// Runs `preamble`. The token is that of the session it ran in, or of one that has ended.
+Async<Bearer> preparedSession(SqlApi api, std::shared_ptr<Transport> transport, Sql preamble)
+{
+    const CancelToken never;
+    const Result<Bearer> bearer = co_await transport->credentials().bearer();
+    if (!bearer)
+        co_return bearer;
+    Result<Rows> prepared = co_await api.read(preamble, Effort::Quick, never);
+    if (!prepared)
+        prepared.error().isSqlVerdict = false; // it is not about the write
+    co_return prepared.map([&](const Rows &) { return *bearer; });
+}
+
 } // namespace
 
 SqlApi::SqlApi(std::shared_ptr<Transport> transport, std::shared_ptr<SqlProtocol> protocol)
@@ -200,20 +213,25 @@ Async<Rows> SqlApi::write(WritePermit /*permit*/, Sql statement, SchemaName cont
     const CancelToken never;
     if (const Result<void> fits = checkSize(statement); !fits)
         co_return fail(fits.error());
-    if (const Sql preamble = m_protocol->preamble(context); !preamble.isEmpty()) {
-        Result<Rows> prepared = co_await api.read(preamble, Effort::Quick, never);
-        if (!prepared) {
-            prepared.error().isSqlVerdict = false; // it is not about the write
-            co_return prepared;
-        }
-    }
     Request request =
         api.requestFor({.statement = statement, .context = context, .isResend = attempt.isResend});
     request.requestId = attempt.requestId;
     request.priority = Priority::Urgent;
     request.isWrite = true;
-    co_return co_await allRows(api, execute(api, request, statement.privileges(), never), true,
-                               never);
+    const Sql preamble = m_protocol->preamble(context);
+    for (int tries = 1;; ++tries) {
+        if (!preamble.isEmpty()) {
+            const Result<Bearer> session = co_await preparedSession(api, api.m_transport, preamble);
+            if (!session)
+                co_return fail(session.error());
+            // In a new session, short names would mean other objects.
+            request.bearer = *session;
+        }
+        const Result<Rows> rows = co_await allRows(
+            api, execute(api, request, statement.privileges(), never), true, never);
+        if (rows || !request.bearer || rows.error().kind != Error::Kind::Auth || tries == 3)
+            co_return rows;
+    }
 }
 
 } // namespace pipewright

@@ -1,6 +1,7 @@
 #include "models/rest/Transport.h"
 
 #include "models/base/Format.h"
+#include "models/rest/Absence.h"
 #include "models/rest/Network.h"
 #include "models/rest/Reply.h"
 
@@ -62,8 +63,11 @@ Async<Response> Transport::send(Request request, CancelToken cancel)
         co_return invalid(QString("%1 must use https: plain http is only for this computer.")
                               .arg(request.elsewhere.host()));
 
+    const Instant began = m_clock->now();
     bool renewed = false;
     for (int tries = 1;; ++tries) {
+        if (request.isWrite && tries > 1 && wasAwaySince(*this, began))
+            co_return wasAway();
         const Attempt last = co_await attempt(request, cancel);
         const Reply &reply = last.reply;
         if (reply.body)
@@ -75,7 +79,7 @@ Async<Response> Transport::send(Request request, CancelToken cancel)
             error.kind = Error::Kind::OutcomeUnknown;
             co_return fail(error);
         }
-        if (reply.refusesToken && m_credentials && request.elsewhere.isEmpty()) {
+        if (reply.refusesToken && m_credentials && request.elsewhere.isEmpty() && !request.bearer) {
             if (!std::exchange(renewed, true))
                 continue;
             const std::optional<QString> clock = clockComplaint(m_serverAhead.value_or(0s));
@@ -100,7 +104,7 @@ Task<Transport::Attempt> Transport::attempt(Request request, CancelToken cancel)
 
     const bool isToAccount = request.elsewhere.isEmpty();
     const bool isSignedIn = m_credentials && isToAccount;
-    if (isSignedIn) {
+    if (isSignedIn && !request.bearer) {
         const Result<Bearer> bearer = co_await m_credentials->bearer();
         if (!bearer)
             co_return Attempt{{fail(bearer.error())}};
@@ -112,7 +116,8 @@ Task<Transport::Attempt> Transport::attempt(Request request, CancelToken cancel)
     const QNetworkRequest http = request.toHttp(m_address.url);
     HttpExchange exchange =
         co_await exchangeOnce(m_network.get(), http, body, m_clock, m_policy.timeout, cancel);
-    if (exchange.serverTime && isToAccount) {
+    // A reply that took long, as across a sleep, tells the time of when it left.
+    if (exchange.serverTime && isToAccount && m_clock->now() - startedAt < m_policy.timeout) {
         // Date is rounded down, so a slightly lower reading is only a worse one.
         const Duration ahead = *exchange.serverTime - m_clock->now();
         if (!m_serverAhead || ahead > *m_serverAhead || ahead < *m_serverAhead - 2s)

@@ -2,6 +2,7 @@
 
 #include "models/base/Files.h"
 #include "models/keys/KeyFiles.h"
+#include "models/rest/Reply.h"
 #include "models/signin/KeyUsers.h"
 
 #include <QDir>
@@ -72,6 +73,8 @@ Async<KeyFacts> AccessPlanner::readKeyFacts(Identifier user, CancelToken cancel)
     const Result<UserKeys> keys = co_await account.userKeys(user, cancel);
     if (!keys)
         co_return fail(keys.error());
+    if (keys->namedKeysError && isTroubleOnTheWay(*keys->namedKeysError))
+        co_return fail(*keys->namedKeysError);
     const std::optional<UnlockedKey> &own = self.m_signedIn.key;
     co_return KeyFacts{self.m_profile, user, *keys,
                        own ? own->key.publicKey().fingerprint() : QString(),

@@ -5,6 +5,7 @@
 #include "models/plans/CommandLine.h"
 #include "models/plans/PlanFiles.h"
 #include "models/plans/UploadPlanners.h"
+#include "models/rest/Reply.h"
 #include "models/workspace/StagedPaths.h"
 
 #include <QDir>
@@ -19,17 +20,19 @@ using planners::UploadFacts;
 constexpr qsizetype pathsLookedUp = 20;
 
 /// None if that cannot be told: a role may ingest without the right to list the stage.
-Task<std::optional<bool>> isStaged(Account account, Stage stage, QString listedName,
-                                   CancelToken cancel)
+Async<std::optional<bool>> isStaged(Account account, Stage stage, QString listedName,
+                                    CancelToken cancel)
 {
     if (!listedName.startsWith(stage.listingPrefix()))
-        co_return std::nullopt;
+        co_return std::optional<bool>();
     const QString path = listedName.mid(stage.listingPrefix().size());
     bool found = false;
     const ChunkSink<StagedFile> look = [&](const QList<StagedFile> &files) {
         found = found || std::ranges::count(files, path, &StagedFile::path) > 0;
     };
     const Result<void> listed = co_await account.listFiles(stage, path, look, cancel);
+    if (metTroubleOnTheWay(listed))
+        co_return fail(listed.error());
     co_return listed ? std::optional(found) : std::nullopt;
 }
 
@@ -59,6 +62,8 @@ Async<Plan> planIngest(Account account, PipeFactsReader pipes, ObjectName name, 
     if (!source)
         co_return planners::ingest(*facts, typed, QStringList());
     const Result<Stage> found = co_await account.stage(source->stage, cancel);
+    if (metTroubleOnTheWay(found))
+        co_return fail(found.error());
     const Stage stage = found.value_or(Stage{source->stage});
 
     // With FROM @stage/eu, the file eu/a.csv is `/a.csv`, unless `eu` is the start of its name.
@@ -66,9 +71,11 @@ Async<Plan> planIngest(Account account, PipeFactsReader pipes, ObjectName name, 
     const auto plain = std::ranges::find_if_not(std::as_const(typed), isFullPath);
     const QString location = stage.locationOf(source->path);
     if (plain != typed.cend() && !location.isEmpty() && !location.endsWith(u'/')) {
-        const std::optional<bool> joined =
+        const Result<std::optional<bool>> joined =
             co_await isStaged(account, stage, location + *plain, cancel);
-        separator = joined.value_or(false) && !plain->startsWith(u'/') ? "" : "/";
+        if (!joined)
+            co_return fail(joined.error());
+        separator = joined->value_or(false) && !plain->startsWith(u'/') ? "" : "/";
     }
     const auto convert = [&] { return relativePaths(typed, separator, *source, stage); };
     auto converting = onWorker(convert);
@@ -76,15 +83,17 @@ Async<Plan> planIngest(Account account, PipeFactsReader pipes, ObjectName name, 
     if (!paths)
         co_return fail(paths.error());
 
-    std::vector<Task<std::optional<bool>>> lookups;
+    std::vector<Async<std::optional<bool>>> lookups;
     QStringList sample = found ? paths->mid(0, pathsLookedUp) : QStringList();
     sample.removeIf([](const QString &path) { return path.isEmpty() || path.endsWith(u'/'); });
     for (const QString &path : std::as_const(sample))
         lookups.push_back(isStaged(account, stage, location + path, cancel));
     QStringList missing;
     for (size_t i = 0; i < lookups.size(); ++i) {
-        const std::optional<bool> staged = co_await lookups[i];
-        if (!staged.value_or(true))
+        const Result<std::optional<bool>> staged = co_await lookups[i];
+        if (!staged)
+            co_return fail(staged.error());
+        if (!staged->value_or(true))
             missing << sample.at(static_cast<qsizetype>(i));
     }
     const auto plan = [&] { return planners::ingest(*facts, *paths, missing); };

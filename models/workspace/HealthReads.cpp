@@ -156,6 +156,8 @@ Async<LoadChecks> checkLoads(Account account, QList<PipeEntry> pipes, CheckProgr
     Result<QList<ObjectName>> dropped;
     if (hasNewPipe)
         dropped = co_await account.recentlyDroppedPipes(cancel);
+    if (metTroubleOnTheWay(dropped))
+        co_return fail(dropped.error());
     for (const ObjectName &pipe : dropped.value_or(QList<ObjectName>())) {
         if (run.checks.contains(pipe))
             run.checks[pipe].hadPredecessor = true;

@@ -1,6 +1,7 @@
 #include "models/workspace/PipeFactsReader.h"
 
 #include "models/plans/PlanFiles.h"
+#include "models/rest/Reply.h"
 
 namespace pipewright {
 namespace {
@@ -29,8 +30,8 @@ Async<PipeFacts> readFacts(Account account, ObjectName name, CancelToken cancel)
     auto readingStatus = account.pipeStatus(name, cancel);
     const Result<Pipe> pipe = co_await account.pipe(name, cancel);
     const Result<PipeStatus> status = co_await readingStatus;
-    if (!pipe)
-        co_return fail(pipe.error());
+    if (!pipe || metTroubleOnTheWay(status))
+        co_return fail(pipe ? status.error() : pipe.error());
     co_return PipeFacts{*pipe, status ? std::optional(*status) : std::nullopt,
                         account.transport()->serverNow()};
 }

@@ -2,6 +2,7 @@
 
 #include "models/plans/ObjectPlanners.h"
 #include "models/plans/Resuming.h"
+#include "models/rest/Reply.h"
 #include "models/workspace/PipeListing.h"
 
 namespace pipewright {
@@ -18,6 +19,8 @@ Async<Plan> planCreatePipe(Account account, PipeDraft draft, CancelToken cancel)
     if (!pipes)
         co_return fail(pipes.error());
     const Result<QList<Stage>> stages = co_await account.stages(cancel);
+    if (metTroubleOnTheWay(stages))
+        co_return fail(stages.error());
     co_return planners::createPipe(draft, {*pipes, stages.value_or(QList<Stage>())});
 }
 
@@ -46,7 +49,10 @@ Async<Plan> planRefresh(Surveyor surveyor, Async<PipeFacts> reading, RefreshScop
         && facts->pipe.createdAt > scope.modifiedAfter.value_or(facts->now - refreshReach)) {
         // If its files cannot be judged, the plan warns without a count.
         const RepairTarget target{.pipe = facts->pipe.name, .prefix = scope.prefix};
-        if (const Result<SharedInventory> inventory = co_await surveyor.take(target, cancel)) {
+        const Result<SharedInventory> inventory = co_await surveyor.take(target, cancel);
+        if (metTroubleOnTheWay(inventory))
+            co_return fail(inventory.error());
+        if (inventory) {
             facts->mayDouble.emplace();
             for (const FileVerdict &file : (*inventory)->files) {
                 if (!file.isAbsent && refreshMayQueue(file, scope, facts->now))

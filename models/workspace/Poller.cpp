@@ -29,12 +29,22 @@ void Poller::reload()
 
 void Poller::startRound(bool readsAll)
 {
+    // Rounds are never this far apart unless the computer has slept.
+    Polled<QList<PipeEntry>> &pipes = m_snapshot.pipes;
+    const bool hasSlept =
+        !readsAll && !pipes.error && pipes.readAt && m_clock->now() - *pipes.readAt > 10min;
+    readsAll = readsAll || hasSlept;
     const CancelToken cancel = m_round.restart();
     const Account account = m_account.forPolling();
     const bool needsSession = !m_snapshot.session.value;
     m_unanswered = needsSession ? 3 : 2;
     m_hurried.clear();
     emit readingChanged();
+    if (hasSlept) {
+        pipes.error = Error{Error::Kind::Network,
+                            "Polling was held up, as by a sleep. The pipes are being read again."};
+        emit pipesChanged();
+    }
 
     deliver(listPipes(account, cancel), this, cancel,
             [this, readsAll](const Result<PipeList> &list) { takePipes(list, readsAll); });

@@ -3,6 +3,7 @@
 #include "models/plans/StepRunner.h"
 #include "models/plans/repair/RepairRunner.h"
 #include "models/plans/repair/Settling.h"
+#include "models/rest/Absence.h"
 #include "models/verdicts/LoadLedger.h"
 
 namespace pipewright {
@@ -134,6 +135,7 @@ Task<Step> runReplace(StepContext *context, Step step, QString planId, bool isRe
 {
     const ReplaceStep replace = std::get<ReplaceStep>(step.action);
     const RepairTarget &target = replace.target;
+    const Instant began = context->account.transport()->clock()->now();
     const Result<Pipe> present = co_await context->account.pipe(target.pipe, context->cancel);
     if (!present)
         co_return isResend ? inDoubt(step, present.error()) : failed(step, present.error());
@@ -144,8 +146,15 @@ Task<Step> runReplace(StepContext *context, Step step, QString planId, bool isRe
                                 "The pipe has been replaced since this plan was made.")
                                .value());
     Result<Handover> handover = co_await currentHandover(context, target, planId);
+    const Transport &transport = *context->account.transport();
+    // The handover is as old as its survey, or as the status that has just vouched for it.
+    if (handover
+        && wasAwaySince(transport,
+                        std::max(began, transport.clock()->now()
+                                            - (transport.serverNow() - handover->savedAt))))
+        handover = wasAway();
     if (!handover)
-        co_return failed(step, handover.error());
+        co_return isResend ? inDoubt(step, handover.error()) : failed(step, handover.error());
 
     const SqlStep sql{replace.statement, replace.home,
                       PipeUnchanged{target.pipe, target.createdAt, false}};

@@ -4,6 +4,7 @@
 #include "models/plans/FileStepRunner.h"
 #include "models/plans/StepRunner.h"
 #include "models/plans/repair/Settling.h"
+#include "models/rest/Absence.h"
 #include "models/snowflake/CopyRewriting.h"
 
 namespace pipewright {
@@ -118,12 +119,18 @@ Task<Step> sendBatch(StepContext *context, Step step, Batch batch, SharedInvento
         co_return insert;
     }
     const Condition samePipe = PipeUnchanged{pipe.name, pipe.createdAt};
+    const Transport &transport = *context->account.transport();
+    const Instant began = transport.clock()->now();
     Result<void> safe;
     if (batch.way == Batch::Way::Refresh)
-        safe = checkRefreshBounds(*inventory, batch, context->account.transport()->serverNow());
+        safe = checkRefreshBounds(*inventory, batch, transport.serverNow());
     const Result<QString> same = co_await require(context->account, samePipe);
-    if (!safe || !same)
-        co_return failed(step, safe ? same.error() : safe.error());
+    if (safe && !same)
+        safe = fail(same.error());
+    if (safe && wasAwaySince(transport, began))
+        safe = wasAway();
+    if (!safe)
+        co_return isResend ? inDoubt(step, safe.error()) : failed(step, safe.error());
     const SqlStep sql{loadStatement(inventory->survey, batch), inventory->survey.bound.home};
     const ResultReader read = batch.way == Batch::Way::Copy
                                   ? ResultReader(std::bind_front(withCopyResult, inventory, batch))

@@ -1,5 +1,7 @@
 #include "models/plans/repair/PipeBinding.h"
 
+#include "models/rest/Reply.h"
+
 namespace pipewright {
 namespace {
 
@@ -31,6 +33,8 @@ Async<ObjectName> findLoadedTable(Account account, Pipe pipe, CancelToken cancel
     });
     // The only table of that name is it, unless the pipe has loaded one that this role cannot see.
     const Result<PipeStatus> status = co_await account.pipeStatus(pipe.name, cancel);
+    if (metTroubleOnTheWay(status))
+        co_return fail(status.error());
     const Instant now = account.transport()->serverNow();
     const bool shouldShow = status && status->lastReceivedAt > now - historyReach + 1h
                             && status->lastReceivedAt < now - historyLag;

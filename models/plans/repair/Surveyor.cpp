@@ -1,6 +1,7 @@
 #include "models/plans/repair/Surveyor.h"
 
 #include "models/plans/repair/PipeBinding.h"
+#include "models/rest/Absence.h"
 #include "models/snowflake/CopyRewriting.h"
 #include <map>
 
@@ -107,6 +108,16 @@ Result<QHash<ObjectName, PlannedPause>> pausesIn(const QList<Plan> &plans)
     return pauses;
 }
 
+/// Its parts would be of different times, and none need still hold.
+Result<void> checkUnbroken(const Transport &transport, Instant began)
+{
+    if (wasAwaySince(transport, began))
+        return fail(Error::Kind::Network,
+                    "This computer was asleep or held up while the pipe's files were being read.",
+                    "Try again.");
+    return {};
+}
+
 SharedInventory judged(Survey survey)
 {
     auto inventory = std::make_shared<Inventory>(Inventory{std::move(survey)});
@@ -199,16 +210,22 @@ Async<void> Surveyor::addHistory(Survey *survey, CancelToken cancel) const
 Async<Survey> Surveyor::takeHistory(RepairTarget target, CancelToken cancel) const
 {
     const Surveyor self = *this;
+    const Transport &transport = *self.m_account.transport();
+    const Instant began = transport.clock()->now();
     Result<Survey> survey = co_await self.begin(target, cancel);
     if (!survey)
         co_return survey;
     const Result<void> read = co_await self.addHistory(&*survey, cancel);
-    co_return read.map([&] { return *survey; });
+    co_return read.and_then([&] { return checkUnbroken(transport, began); }).map([&] {
+        return *survey;
+    });
 }
 
 Async<SharedInventory> Surveyor::take(RepairTarget target, CancelToken cancel) const
 {
     const Surveyor self = *this;
+    const Transport &transport = *self.m_account.transport();
+    const Instant began = transport.clock()->now();
     Result<Survey> survey = co_await self.begin(target, cancel);
     if (!survey)
         co_return fail(survey.error());
@@ -220,6 +237,8 @@ Async<SharedInventory> Surveyor::take(RepairTarget target, CancelToken cancel) c
             co_await readWitness(self.m_account, survey->bound, cancel);
         read = witness.map([&](const RowsByFile &rows) { survey->witness = rows; });
     }
+    if (read)
+        read = checkUnbroken(transport, began);
     if (!read)
         co_return fail(read.error());
     const auto judge = [&survey] { return judged(std::move(*survey)); };

@@ -2,6 +2,7 @@
 
 #include "models/plans/CommandLine.h"
 #include "models/plans/feeds/FeedPlanners.h"
+#include "models/rest/Reply.h"
 #include "models/workspace/Planner.h"
 
 namespace pipewright {
@@ -149,6 +150,12 @@ Async<Plan> FeedPlanner::planAndNote(FeedFacts facts, FeedMove move, CancelToken
 Async<Plan> FeedPlanner::planFor(FeedFacts facts, FeedMove move, CancelToken cancel) const
 {
     const FeedDraft &draft = facts.draft();
+    // The checklist shows these in place, but a plan would take them for "nothing is staged".
+    if (metTroubleOnTheWay(facts.files) || metTroubleOnTheWay(facts.testLoad))
+        return ready(
+            Result<Plan>(fail(facts.files ? facts.testLoad.error() : facts.files.error())));
+    if (facts.inferenceError && isTroubleOnTheWay(*facts.inferenceError))
+        return ready(Result<Plan>(fail(*facts.inferenceError)));
     const auto plan = [&] {
         if (move == FeedMove::Truncate)
             return planTruncate(m_account, draft.table, cancel);
