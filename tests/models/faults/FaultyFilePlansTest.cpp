@@ -58,10 +58,45 @@ class FaultyFilePlansTest : public QObject
         rig.advance(3h);
     }
 
+    /// Leaves an ingest in the journal that this strike has kept from finishing.
+    static std::function<void(Rig &)> ingestStoppedBy(const Strike &strike)
+    {
+        return [strike](Rig &rig) {
+            localFiles(rig);
+            const Plan plan = rig.get(uploadAndIngest(rig));
+            rig.aim(strike);
+            rig.run(plan);
+            rig.calm();
+        };
+    }
+    static Plan latest(Rig &rig) { return rig.get(rig.workspace().recentPlans()).first(); }
+
+    /// The user has copied the file with the cloud's own tool, so the plan only looks for it.
+    static void copiedToBucket(Rig &rig)
+    {
+        rig.server().execute("CREATE STAGE RAW.WEB.LAKE URL = 's3://lake/';"
+                             "CREATE PIPE RAW.WEB.TOLD AS COPY INTO RAW.WEB.T FROM @RAW.WEB.LAKE");
+        rig.local("new/n.csv", "7\n");
+        rig.server().saveToBucket("s3://lake/n.csv", "7\n");
+    }
+    static Async<Plan> ingestFromBucket(Rig &rig)
+    {
+        return planner(rig).ingestLocal(named("RAW.WEB.TOLD"), draft(rig), {});
+    }
+
     const QList<Change> m_operations = {
         {"upload", put, {}, localFiles},
         {"upload over SSO", put, {}, localFiles, Rig::Who::Sso},
         {"upload and ingest", uploadAndIngest, {}, localFiles},
+        {"ingest from a bucket", ingestFromBucket, {}, copiedToBucket},
+        {"resume an ingest",
+         [](Rig &rig) { return rig.workspace().planner().resume(latest(rig).id); },
+         {},
+         ingestStoppedBy(unavailable("insertFiles"))},
+        {"retry an ingest",
+         [](Rig &rig) { return planner(rig).retry(latest(rig), {}); },
+         {},
+         ingestStoppedBy(unavailable("g.csv"))},
         {"ingest", ingest},
         {"ingest by prefix",
          [](Rig &rig) { return planner(rig).ingest(named("RAW.SALES.EU"), {"-north.csv"}, {}); },
@@ -76,11 +111,20 @@ class FaultyFilePlansTest : public QObject
     std::optional<Matrix> m_matrix;
 
 private slots:
-    void initTestCase() { m_matrix.emplace(4); }
+    void initTestCase()
+    {
+        m_matrix.emplace(4, Pinned{{"upload", {Mishap::Rubbish, "PUT /storage"}},
+                                   {"upload", {Mishap::Rubbish, "GET /storage"}},
+                                   {"upload", {Mishap::LostReply, "PUT /storage", 0, true}},
+                                   {"upload", {Mishap::LostReply, "/storage", 1, true}},
+                                   {"ingest", unavailable("LIST ")},
+                                   {"ingest by prefix", unavailable("LIST ")},
+                                   {"refresh a replaced pipe", unavailable("COPY_HISTORY")}});
+    }
     void cleanupTestCase() { m_matrix.reset(); }
 
     void everyPlan_data() { addRowsFor(m_operations); }
-    void everyPlan() { VERIFY_SURVIVES(m_matrix, m_operations); }
+    void everyPlan() { verifySurvives(*m_matrix, m_operations); }
 };
 
 PIPEWRIGHT_TEST(FaultyFilePlansTest)

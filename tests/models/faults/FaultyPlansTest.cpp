@@ -19,13 +19,7 @@ class FaultyPlansTest : public QObject
     static Async<Plan> createPipe(Rig &rig)
     {
         return planner(rig).createPipe(
-            {named("RAW.WEB.Q"), WrittenCopy{"COPY INTO RAW.WEB.T FROM @RAW.WEB.SAME/in/"}}, {});
-    }
-
-    static Async<Plan> createObject(const CatalogObject &object, const QString &statement)
-    {
-        return ready(
-            singleStatement(statement).map(std::bind_front(planners::createObject, object)));
+            {named("RAW.WEB.Q"), WrittenCopy{"COPY INTO T FROM @SAME/in/"}}, {});
     }
 
     static Async<Plan> newKeys(Rig & /*rig*/)
@@ -88,14 +82,11 @@ class FaultyPlansTest : public QObject
              Rig::Who::Admin,
              [](Rig &rig) { return rig.run(rig.get(newKeys(rig))).state == Plan::State::Done; }},
             {"create schema",
-             [](Rig &) {
-                 return createObject(CatalogObject::of(named("RAW.MORE.X").schemaName()),
-                                     "CREATE SCHEMA RAW.MORE");
-             },
+             [](Rig &) { return ready(planners::createWritten("CREATE SCHEMA RAW.MORE")); },
              {"SHOW SCHEMAS IN ACCOUNT"}},
             {"alter format",
-             [](Rig &) {
-                 return ready(planners::alterFileFormat(named("RAW.WEB.F"), "SKIP_HEADER = 2", {}));
+             [](Rig &rig) {
+                 return planner(rig).alterFileFormat(named("RAW.WEB.F"), "SKIP_HEADER = 2", {});
              },
              {"SHOW FILE FORMATS IN ACCOUNT"}},
             {"truncate",
@@ -106,11 +97,16 @@ class FaultyPlansTest : public QObject
     std::optional<Matrix> m_matrix;
 
 private slots:
-    void initTestCase() { m_matrix.emplace(2000); }
+    void initTestCase()
+    {
+        m_matrix.emplace(2000, Pinned{{"create pipe", unavailable("SHOW STAGES")},
+                                      {"create pipe over SSO", {Mishap::Sleep, "USE SCHEMA"}},
+                                      {"drop with files queued", unavailable("PIPE_STATUS")}});
+    }
     void cleanupTestCase() { m_matrix.reset(); }
 
     void everyPlan_data() { addRowsFor(m_operations); }
-    void everyPlan() { VERIFY_SURVIVES(m_matrix, m_operations); }
+    void everyPlan() { verifySurvives(*m_matrix, m_operations); }
 };
 
 PIPEWRIGHT_TEST(FaultyPlansTest)

@@ -59,6 +59,8 @@ class FaultyReadsTest : public QObject
         text += listed(rig.get(account.storageIntegrations({})), name);
         text += listed(rig.get(account.notificationIntegrations({})), name);
         text += listed(rig.get(account.availableRoles({})), &Identifier::sql);
+        text += listed(rig.get(account.roles({})), &Identifier::sql);
+        text += rig.get(findTable(account, {}, "orders")).sql();
         text += listed(rig.get(account.warehouses({})), &Identifier::sql);
         text += listed(rig.get(account.pipeGrants(named(ordersPipe), {})), &Grant::privilege);
         return text + listed(rig.get(findPipes(account, {}, {"orders_pipe"})), &ObjectName::sql);
@@ -144,6 +146,18 @@ class FaultyReadsTest : public QObject
         });
     }
 
+    /// Its table has a short name, and a column for each row's file.
+    static QString witnessedVerdicts(Rig &rig)
+    {
+        rig.server().execute(R"(USE SCHEMA RAW.WEB; CREATE TABLE SEEN (N NUMBER, FILE VARCHAR);
+            CREATE PIPE W AS COPY INTO SEEN FROM (SELECT $1, METADATA$FILENAME FROM @RAW.WEB.S/in/))");
+        const auto survey = rig.get(rig.workspace().repairPlanner().files(
+            {.pipe = named("RAW.WEB.W"), .usesWitness = true}, {}));
+        return listed(survey->files, [](const FileVerdict &file) {
+            return file.file.path + u'=' + verdictWord(file.verdict);
+        });
+    }
+
     static QString ingestReports(Rig &rig)
     {
         const FilePlanner planner = rig.workspace().filePlanner();
@@ -220,6 +234,7 @@ class FaultyReadsTest : public QObject
         {"health by reports", [](Rig &rig) { return health(rig, false); }, "files-failed"},
         {"health by loads", healthOfLoads, "recreated"},
         {"verdicts", verdicts, "missed.csv=never-seen"},
+        {"witnessed verdicts", witnessedVerdicts, "missed.csv=never-seen"},
         {"ingest reports", ingestReports, "missed.csv=loaded"},
         {"feed facts", feedFacts, "access=passed"},
         {"pipe export", pipeExport, "pipe.sql"},
@@ -230,11 +245,14 @@ class FaultyReadsTest : public QObject
     std::optional<Matrix> m_matrix;
 
 private slots:
-    void initTestCase() { m_matrix.emplace(4); }
+    void initTestCase()
+    {
+        m_matrix.emplace(4, Pinned{{"health by loads", unavailable("ACCOUNT_USAGE.PIPES")}});
+    }
     void cleanupTestCase() { m_matrix.reset(); }
 
     void everyRead_data() { addRowsFor(m_operations); }
-    void everyRead() { VERIFY_SURVIVES(m_matrix, m_operations); }
+    void everyRead() { verifySurvives(*m_matrix, m_operations); }
 };
 
 PIPEWRIGHT_TEST(FaultyReadsTest)

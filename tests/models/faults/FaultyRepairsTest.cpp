@@ -46,11 +46,15 @@ class FaultyRepairsTest : public QObject
     std::optional<Matrix> m_matrix;
 
 private slots:
-    void initTestCase() { m_matrix.emplace(2000); }
+    void initTestCase()
+    {
+        m_matrix.emplace(2000,
+                         Pinned{{"backfill by name and COPY", {Mishap::Restart, "COPY INTO"}}});
+    }
     void cleanupTestCase() { m_matrix.reset(); }
 
     void everyPlan_data() { addRowsFor(m_operations); }
-    void everyPlan() { VERIFY_SURVIVES(m_matrix, m_operations); }
+    void everyPlan() { verifySurvives(*m_matrix, m_operations); }
 };
 
 PIPEWRIGHT_TEST(FaultyRepairsTest)

@@ -18,15 +18,20 @@ class FaultySetupTest : public QObject
             [move](Rig &rig) { return rig.workspace().feedPlanner().plan(feedPipe(), move, {}); };
     }
 
-    static std::function<void(Rig &)> feedAfter(const QList<FeedMove> &moves, bool isOnS3 = false)
+    static std::function<void(Rig &)> feedAfter(const QList<FeedMove> &moves,
+                                                FeedRoute route = FeedRoute::Internal)
     {
-        return [moves, isOnS3](Rig &rig) {
+        return [moves, route](Rig &rig) {
             FeedDraft draft = draftFor(feedPipe());
             draft.samplePath = rig.local("visits.csv", "id,shop\n1,north\n2,south\n");
             const Proposal proposal = propose(readSample(draft.samplePath).value(), {}).value();
             draft.format = proposal.format;
             mapColumns(draft, proposal, {}, {});
-            if (isOnS3)
+            if (route == FeedRoute::Gcs)
+                draft.cloud = {.route = route,
+                               .location = CloudLocation::parse("gcs://lake/in/").value(),
+                               .subscription = "projects/acme-data/subscriptions/visits"};
+            if (route == FeedRoute::S3Sqs)
                 draft.cloud = {FeedRoute::S3Sqs, CloudLocation::parse("s3://lake/in/").value(),
                                "arn:aws:iam::123456789012:role/snow"};
             rig.get(rig.workspace().feedPlanner().save(draft, {}));
@@ -44,10 +49,24 @@ class FaultySetupTest : public QObject
              move(CreatePipe),
              {"SHOW PIPES IN ACCOUNT", "SHOW STAGES IN ACCOUNT", "SHOW INTEGRATIONS",
               "SHOW FILE FORMATS IN ACCOUNT", "DESC TABLE RAW.SALES.VISITS"},
-             feedAfter({}, true)},
+             feedAfter({}, FeedRoute::S3Sqs)},
+            {"prepare a feed", move(Prepare), {"SHOW STAGES IN ACCOUNT"}, feedAfter({})},
+            {"listen for a feed",
+             move(Listen),
+             {"SHOW INTEGRATIONS"},
+             feedAfter({}, FeedRoute::Gcs)},
+            {"stage a sample",
+             move(StageSample),
+             {"LIST @RAW.SALES.VISITS_STAGE"},
+             feedAfter({Prepare})},
             {"try a feed", move(Try),
              rows + QStringList{"SHOW TABLES IN SCHEMA RAW.SALES", "LIST @RAW.SALES.VISITS_STAGE"},
              feedAfter({Prepare})},
+            {"try a feed over SSO",
+             move(Try),
+             {"LIST @RAW.SALES.VISITS_STAGE"},
+             feedAfter({Prepare}),
+             Who::Sso},
             {"copy for real", move(CopyForReal), rows, feedAfter({Prepare, Try})},
             {"send a test file", move(SendTestFile), rows, feedAfter({CreatePipe})}};
     }
@@ -127,11 +146,16 @@ class FaultySetupTest : public QObject
     std::optional<Matrix> m_matrix;
 
 private slots:
-    void initTestCase() { m_matrix.emplace(2000); }
+    void initTestCase()
+    {
+        m_matrix.emplace(2000, Pinned{{"copy for real", {Mishap::Restart, "COPY INTO"}},
+                                      {"copy for real", unavailable("LIST ")},
+                                      {"try a feed", {Mishap::Sleep, "CREATE TEMPORARY"}}});
+    }
     void cleanupTestCase() { m_matrix.reset(); }
 
     void everyPlan_data() { addRowsFor(m_operations); }
-    void everyPlan() { VERIFY_SURVIVES(m_matrix, m_operations); }
+    void everyPlan() { verifySurvives(*m_matrix, m_operations); }
 };
 
 PIPEWRIGHT_TEST(FaultySetupTest)

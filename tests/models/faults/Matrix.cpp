@@ -10,12 +10,6 @@ namespace {
 
 constexpr int mishapCount = int(Mishap::Sleep) + 1;
 
-#ifdef __SANITIZE_THREAD__
-constexpr bool runsAThird = true;
-#else
-constexpr bool runsAThird = isSanitized;
-#endif
-
 bool isWrite(const QString &statement)
 {
     static const QRegularExpression read(
@@ -61,6 +55,38 @@ QList<Strike> strikesAt(const Place &place, Mishap mishap)
     if (mishap != Mishap::Sleep)
         strikes << Strike{mishap, place.request, place.earlier, true}
                 << Strike{mishap, {}, place.position, true};
+    return strikes;
+}
+
+/// Writes are few and matter most, so half of any start of this order is of them.
+QList<Strike> seededOrder(const QList<Place> &places, Mishap mishap, quint32 seed)
+{
+    QList<Strike> ofReads;
+    QList<Strike> ofWrites;
+    for (const Place &place : places)
+        (place.changes ? ofWrites : ofReads) += strikesAt(place, mishap);
+    QRandomGenerator random(seed);
+    QList<Strike> order;
+    while (!ofReads.isEmpty() || !ofWrites.isEmpty()) {
+        const bool takesWrite =
+            ofReads.isEmpty() || (!ofWrites.isEmpty() && random.bounded(2) == 0);
+        QList<Strike> &from = takesWrite ? ofWrites : ofReads;
+        order << from.takeAt(random.bounded(from.size()));
+    }
+    return order;
+}
+
+/// Each read fails for good, and each write is applied unheard, once and every time.
+QList<Strike> sweepOf(const QList<Place> &places)
+{
+    QList<Strike> strikes;
+    for (const Place &place : places) {
+        if (place.changes)
+            strikes << Strike{Mishap::Restart, place.request, place.earlier}
+                    << Strike{Mishap::LostReply, place.request, place.earlier, true};
+        else if (place.earlier == 0)
+            strikes << unavailable(place.request);
+    }
     return strikes;
 }
 
@@ -202,7 +228,11 @@ QString unfinishable(Rig &rig, Plan plan, const Change &change, const Reference 
     if (const QString effect = effectOf(rig, change); effect != reference.after)
         return QString("resumed, it is %1 and leaves %2").arg(stateWord(plan.state), effect);
     // A truncation that is in doubt is not sent to a table that has changed, as by itself.
-    const bool mayStayUnknown = plan.asSql().contains("TRUNCATE");
+    // Nor can a COPY that is run again tell how the first one went.
+    const bool mayStayUnknown = std::ranges::any_of(plan.steps, [](const Step &step) {
+        const auto *sql = std::get_if<SqlStep>(&step.action);
+        return sql && (sql->copiesFiles || sql->statement.shown().startsWith("TRUNCATE"));
+    });
     if (plan.state == Plan::State::Done || (mayStayUnknown && plan.state == Plan::State::Unknown))
         return {};
     const auto stopped =
@@ -248,7 +278,7 @@ Rig::Saved Matrix::arranged(const std::function<void(Rig &)> &arrange)
     return m_rig.save();
 }
 
-QString Matrix::check(const Read &read)
+QStringList Matrix::check(const Read &read)
 {
     const auto begin = [&] {
         m_rig.rewind(m_start);
@@ -260,10 +290,10 @@ QString Matrix::check(const Read &read)
     try {
         right = read.read(m_rig);
     } catch (const Reported &reported) {
-        return "With no fault: " + reported.error.fullText();
+        return {"With no fault: " + reported.error.fullText()};
     }
     if (!right.contains(read.expected))
-        return "With no fault: " + right;
+        return {"With no fault: " + right};
     return strikeAll(read.name, m_rig.server().arrivals().mid(signingIn),
                      [&](const Strike &strike) {
                          begin();
@@ -279,7 +309,7 @@ QString Matrix::check(const Read &read)
                      });
 }
 
-QString Matrix::check(const Change &change)
+QStringList Matrix::check(const Change &change)
 {
     Reference reference;
     Rig::Saved start;
@@ -295,13 +325,13 @@ QString Matrix::check(const Change &change)
         reference.before = effectOf(m_rig, change);
         reference.plan = m_rig.run(m_rig.get(change.plan(m_rig)));
     } catch (const Reported &reported) {
-        return "With no fault: " + reported.error.fullText();
+        return {"With no fault: " + reported.error.fullText()};
     }
     reference.after = effectOf(m_rig, change);
     reference.statements = m_rig.statementsRun();
     if (reference.plan.state != Plan::State::Done || reference.after == reference.before)
-        return QString("With no fault, it is %1 and leaves %2")
-            .arg(stateWord(reference.plan.state), reference.after);
+        return {QString("With no fault, it is %1 and leaves %2")
+                    .arg(stateWord(reference.plan.state), reference.after)};
     return strikeAll(change.name, m_rig.server().arrivals().mid(signingIn),
                      [&](const Strike &strike) {
                          begin();
@@ -310,8 +340,8 @@ QString Matrix::check(const Change &change)
                      });
 }
 
-QString Matrix::strikeAll(const char *name, const QList<sandbox::Arrival> &requests,
-                          const Case &run)
+QStringList Matrix::strikeAll(const char *name, const QList<sandbox::Arrival> &requests,
+                              const Case &run)
 {
     const QList<Place> places = placesOf(requests);
     const QString depth = qEnvironmentVariable("PIPEWRIGHT_FAULTS");
@@ -322,35 +352,32 @@ QString Matrix::strikeAll(const char *name, const QList<sandbox::Arrival> &reque
         m_cases += m_rig.wasStruck() ? 1 : 0;
         return m_rig.wasStruck();
     };
+    for (const Strike &pinned : m_pinned.values(name)) {
+        if (!strike(pinned))
+            wrong << pinned.text() + ": it never struck";
+    }
+    if (depth == "0")
+        return wrong;
+    if (depth == "sweep") {
+        std::ranges::for_each(sweepOf(places), strike);
+        return wrong;
+    }
     const quint32 seed = qChecksum(name);
     for (int number = 0; number < mishapCount; ++number) {
-        const auto mishap = Mishap(number);
-        if (depth.isEmpty() && runsAThird && (seed + number) % 3 != 0)
+        // By default, a few mishaps in a row from a seeded start.
+        if (depth.isEmpty() && (seed + number) % mishapCount >= (isSanitized ? 1 : 2))
             continue;
-        QList<Strike> all;
-        QList<Strike> ofWrites;
-        for (const Place &place : places)
-            (place.changes ? ofWrites : all) += strikesAt(place, mishap);
-        // Writes are few and matter most, so half of a sample is of them.
-        QRandomGenerator random(seed * mishapCount + number);
-        QList<Strike> order;
-        while (!all.isEmpty() || !ofWrites.isEmpty()) {
-            QList<Strike> &from =
-                all.isEmpty() || (!ofWrites.isEmpty() && random.bounded(2) == 0) ? ofWrites : all;
-            order << from.takeAt(random.bounded(from.size()));
-        }
+        const QList<Strike> order =
+            seededOrder(places, Mishap(number), seed * mishapCount + number);
         // Whether a statement needs a poll varies, so a place may not come up.
         const qsizetype wanted = depth == "all" ? order.size() : std::max(depth.toInt(), 1);
         qsizetype struck = 0;
         for (qsizetype next = 0; next < order.size() && struck < wanted; ++next)
             struck += strike(order[next]) ? 1 : 0;
         if (struck == 0)
-            wrong << Strike{mishap}.text() + ": it never struck";
+            wrong << Strike{Mishap(number)}.text() + ": it never struck";
     }
-    // Qt Test cuts a long message short.
-    for (const QString &line : std::as_const(wrong))
-        qWarning("%s", qUtf8Printable(line));
-    return wrong.isEmpty() ? QString() : QString("%1 cases went wrong.").arg(wrong.size());
+    return wrong;
 }
 
 } // namespace pipewright::test

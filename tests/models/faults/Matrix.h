@@ -26,26 +26,39 @@ struct Change {
     std::function<bool(Rig &)> isLeftSafe;
 };
 
-/// Learns an operation's requests from a run with no fault, and then strikes them. By default each
-/// mishap strikes once, at a seeded place. PIPEWRIGHT_FAULTS is how often instead, or `all`.
+/// Strikes that run whatever the sample, by the name of their operation.
+using Pinned = QMultiHash<QString, Strike>;
+
+/// A 503 whenever `request` comes, after `spared` times.
+inline Strike unavailable(const QString &request, int spared = 0)
+{
+    return {Mishap::ServerError, request, spared, true};
+}
+
+/// Learns an operation's requests from a run with no fault, and then strikes them. How many of
+/// the cases run is up to PIPEWRIGHT_FAULTS, which docs/faults.md describes.
 class Matrix
 {
 public:
-    explicit Matrix(int partitionRows) : m_rig(partitionRows), m_start(m_rig.save()) {}
+    explicit Matrix(int partitionRows, Pinned pinned = {})
+        : m_rig(partitionRows), m_start(m_rig.save()), m_pinned(std::move(pinned))
+    {}
     ~Matrix();
     Q_DISABLE_COPY_MOVE(Matrix)
 
-    /// Each returns what went wrong, if anything, and warns of each such case.
-    QString check(const Read &read);
-    QString check(const Change &change);
+    /// Each returns the cases that went wrong.
+    QStringList check(const Read &read);
+    QStringList check(const Change &change);
 
 private:
     Rig::Saved arranged(const std::function<void(Rig &)> &arrange);
     using Case = std::function<QString(const Strike &)>;
-    QString strikeAll(const char *name, const QList<sandbox::Arrival> &requests, const Case &run);
+    QStringList strikeAll(const char *name, const QList<sandbox::Arrival> &requests,
+                          const Case &run);
 
     Rig m_rig;
     Rig::Saved m_start;
+    Pinned m_pinned;
     int m_cases = 0;
 };
 
@@ -57,11 +70,15 @@ template <typename Operation> void addRowsFor(const QList<Operation> &operations
         QTest::newRow(operations[index].name) << index;
 }
 
-#define VERIFY_SURVIVES(matrix, operations)                                                        \
-    do {                                                                                           \
-        QFETCH(const int, index);                                                                  \
-        const QString wrong = (matrix)->check((operations)[index]);                                \
-        QVERIFY2(wrong.isEmpty(), qUtf8Printable(wrong));                                          \
-    } while (false)
+/// Fails the test, with a warning for each case, since Qt Test cuts a long message short.
+template <typename Operation>
+void verifySurvives(Matrix &matrix, const QList<Operation> &operations)
+{
+    QFETCH(const int, index);
+    const QStringList wrong = matrix.check(operations[index]);
+    for (const QString &line : wrong)
+        qWarning("%s", qUtf8Printable(line));
+    QCOMPARE(wrong.size(), 0);
+}
 
 } // namespace pipewright::test
