@@ -1,5 +1,7 @@
 #include "models/plans/PlanRunner.h"
 
+#include "models/base/Format.h"
+#include "models/base/Limits.h"
 #include "models/plans/StepRunner.h"
 
 #include <QCoreApplication>
@@ -17,6 +19,14 @@ Step passedOver(Step step, bool wasCancelled)
                       .arg(wasCancelled ? "because the plan was stopped."
                                         : "because a step before it is not done.");
     return step;
+}
+
+bool isTooLongToSend(const Step &step)
+{
+    const auto *plain = std::get_if<SqlStep>(&step.action);
+    const auto *replace = std::get_if<ReplaceStep>(&step.action);
+    const Sql *statement = plain ? &plain->statement : replace ? &replace->statement : nullptr;
+    return statement && statement->shown().toUtf8().size() > limits::statementBytes;
 }
 
 } // namespace
@@ -37,6 +47,11 @@ std::optional<Error> PlanRunner::refusal(const Plan &plan, Consent consent) cons
         return invalid("This plan has already been run.").value();
     if (plan.risk == Plan::Risk::Duplicates && consent != Consent::AllowDuplicates)
         return invalid("This plan can load rows twice, and that has not been allowed.").value();
+    // Found out at its own step, it would leave the earlier ones done, such as a pause.
+    if (std::ranges::any_of(plan.steps, isTooLongToSend))
+        return invalid(QString("A statement of this plan is over the limit of %1.")
+                           .arg(formatBytes(limits::statementBytes)))
+            .value();
     return std::nullopt;
 }
 

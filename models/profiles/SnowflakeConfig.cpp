@@ -140,20 +140,15 @@ constexpr size_t mostConnections = 10'000;
 constexpr int mostKeyParts = 100;
 
 /// toml++ limits the nesting of values but not of `a.b.c`, on which it overflows the stack.
-/// A key lies on one line, and never has two dots together.
-std::optional<int> lineWithTooDeepAKey(QByteArrayView content)
+std::optional<qsizetype> lineWithTooDeepAKey(const QString &content)
 {
-    int line = 1;
-    int dots = 0;
-    char previous = 0;
-    for (const char character : content) {
-        line += int(character == '\n');
-        dots = character == '\n' ? 0 : dots + int(character == '.' && previous != '.');
-        if (dots >= mostKeyParts)
-            return line;
-        previous = character;
-    }
-    return std::nullopt;
+    static const QRegularExpression parts(
+        QString(R"((?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+')[ \t]*+){%1})")
+            .arg(mostKeyParts));
+    const QRegularExpressionMatch found = parts.match(content);
+    if (found.isValid() && !found.hasMatch())
+        return std::nullopt;
+    return content.left(found.capturedStart()).count(u'\n') + 1;
 }
 
 Result<toml::table> readToml(const QString &path)
@@ -173,7 +168,7 @@ Result<toml::table> readToml(const QString &path)
         != QStringConverter::Utf8)
         return invalid(
             QString("%1 is not UTF-8 text. Save it as UTF-8.").arg(QDir::toNativeSeparators(path)));
-    if (const std::optional<int> line = lineWithTooDeepAKey(*content))
+    if (const std::optional<qsizetype> line = lineWithTooDeepAKey(QString::fromUtf8(*content)))
         return invalid(QString("%1, line %2: it is over the limit of %3 dotted parts.")
                            .arg(QDir::toNativeSeparators(path), QString::number(*line),
                                 QString::number(mostKeyParts)));

@@ -15,7 +15,8 @@ Result<PathPattern> PathPattern::compile(const QString &pattern)
 
 QString PathPattern::forFileNamed(const QString &name)
 {
-    return "(.*/)?" + QString::fromStdString(RE2::QuoteMeta(name.toStdString()));
+    // Joined first, since decoding drops a U+FEFF that leads the text.
+    return QString::fromStdString("(.*/)?" + RE2::QuoteMeta(name.toStdString()));
 }
 
 bool PathPattern::matches(const QString &path) const

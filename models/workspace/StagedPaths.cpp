@@ -1,6 +1,7 @@
 #include "models/workspace/StagedPaths.h"
 
 #include "models/base/Files.h"
+#include "models/base/Format.h"
 #include "models/base/Limits.h"
 
 #include <QRegularExpression>
@@ -29,14 +30,15 @@ QString inSnowflakesSpelling(QString path)
                : path;
 }
 
-} // namespace
-
-QStringList splitPathList(const QString &text)
+/// It stops at `most`, since short paths take many times their size.
+QStringList firstPaths(QStringView text, qsizetype most)
 {
-    static const QRegularExpression lineBreaks("[\r\n]+");
     QStringList paths;
-    for (const QString &line : text.split(lineBreaks)) {
-        QString path = line.trimmed();
+    for (qsizetype start = 0, end = 0; start < text.size() && paths.size() < most;
+         start = end + 1) {
+        for (end = start; end < text.size() && text[end] != u'\r' && text[end] != u'\n';)
+            ++end;
+        QString path = text.sliced(start, end - start).trimmed().toString();
         // Spreadsheets quote a cell that holds a comma, and file managers quote what they copy.
         if (path.size() >= 2 && path.startsWith(u'"') && path.endsWith(u'"'))
             path = path.mid(1, path.size() - 2).replace("\"\"", "\"");
@@ -44,6 +46,13 @@ QStringList splitPathList(const QString &text)
             paths << path;
     }
     return paths;
+}
+
+} // namespace
+
+QStringList splitPathList(const QString &text)
+{
+    return firstPaths(text, text.size());
 }
 
 Result<QStringList> readPathList(const QString &file)
@@ -54,7 +63,11 @@ Result<QStringList> readPathList(const QString &file)
     const QString text = QTextStream(*content).readAll();
     if (text.contains(QChar::ReplacementCharacter) || text.contains(QChar::Null))
         return invalid(QString("%1 is not UTF-8 text. Save it as UTF-8.").arg(file));
-    return splitPathList(text);
+    QStringList paths = firstPaths(text, limits::filesInIngest + 1);
+    if (paths.size() > limits::filesInIngest)
+        return invalid(QString("%1 is over the limit of %2 in one ingest.")
+                           .arg(file, countOf(limits::filesInIngest, "file")));
+    return paths;
 }
 
 bool isFullPath(const QString &typed)

@@ -1,6 +1,7 @@
 #include "models/base/Limits.h"
 #include "models/feeds/sample/Sample.h"
 #include "models/snowflake/CopyRewriting.h"
+#include "models/snowflake/PathPattern.h"
 #include "models/snowflake/PipeUsage.h"
 #include "models/snowflake/StageGrant.h"
 #include "tests/support/Results.h"
@@ -51,6 +52,14 @@ private slots:
         for (const char *text :
              {"COPY INTO FROM @X", "COPY INTO T (FROM @X)", "COPY INTO T FROM @X FROM @Y"})
             VERIFY_CONTAINS(errorOf(copyOf(text)).message, "its one FROM");
+    }
+
+    void aFilesPatternKeepsAByteOrderMarkInItsName()
+    {
+        const QString name = QChar(QChar::ByteOrderMark) + QString("a.csv");
+        const PathPattern pattern = valueOf(PathPattern::compile(PathPattern::forFileNamed(name)));
+        QVERIFY(pattern.matches("in/" + name));
+        QVERIFY(!pattern.matches("in/a.csv"));
     }
 
     void aStatementIsMeasuredInBytes()

@@ -80,7 +80,7 @@ Expression parseFunction(Parser &parser)
         return cast(std::move(operand), type, name == "CAST" ? QString() : name);
     }
     // These are kept as calls too, and whoever reads one counts on its operands.
-    static const QStringList operators{"AND", "OR", "NOT", "IN", "OVER"};
+    static const QStringList operators{"AND", "OR", "IN", "OVER"};
     if (operators.contains(name) || (name.endsWith("LIKE") && parser.at(")")))
         throw parser.unexpected();
     Expression function = call(name);

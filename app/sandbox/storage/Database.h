@@ -40,12 +40,12 @@ using Row = std::vector<Datum>;
 class Database
 {
 public:
-    /// Refuses a file that is damaged or of another format, and leaves it as it is.
     /// The statement is at fault, and not the file or the disk.
     struct Refusal : std::runtime_error {
         using std::runtime_error::runtime_error;
     };
 
+    /// Refuses a file that is damaged or of another format, and leaves it as it is.
     explicit Database(const QString &path);
     Q_DISABLE_COPY_MOVE(Database)
     ~Database() = default;

@@ -1,8 +1,7 @@
 #include "models/feeds/sample/CsvScanner.h"
 
-#include "models/feeds/sample/Contents.h"
-
 #include "models/base/Limits.h"
+#include "models/feeds/sample/Contents.h"
 
 namespace pipewright {
 namespace {

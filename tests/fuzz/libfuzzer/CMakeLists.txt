@@ -28,8 +28,8 @@ function(batch name)
     set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-batch(snowflake models/base/Error.cpp models/base/Format.cpp models/base/Secret.cpp
-      models/base/Time.cpp models/snowflake/*.cpp)
+batch(snowflake models/base/DisplayZone.cpp models/base/Error.cpp models/base/Format.cpp
+      models/base/Secret.cpp models/base/Time.cpp models/snowflake/*.cpp)
 batch(mapping models/feeds/mapping/*.cpp)
 batch(sample models/feeds/sample/*.cpp)
 batch(protocols models/rest/Reply.cpp models/rest/*Protocol.cpp)

@@ -123,6 +123,18 @@ private slots:
         QCOMPARE(server.requests.size(), 1);
     }
 
+    void aResultOfTooManyRows()
+    {
+        Capped cli;
+        CannedServer server;
+        server.reply(200, R"({"code":"090001","statementHandle":"h","data":[["a"]],
+            "resultSetMetaData":{"numRows":5000001,"rowType":[{"name":"name","type":"text"}],
+                                 "partitionInfo":[{"rowCount":1},{"rowCount":5000000}]}})");
+        cli.environment.insert("SNOWFLAKE_CONNECTIONS_SANDBOX_HOST", server.url());
+        VERIFY_CONTAINS(cli.refusal({"stage", "list"}), "over the limit of 5,000,000");
+        QCOMPARE(server.requests.size(), 1);
+    }
+
     void aListOfPaths()
     {
         Capped cli;
