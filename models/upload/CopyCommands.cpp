@@ -1,19 +1,11 @@
 #include "models/upload/CopyCommands.h"
 
+#include "models/base/Shell.h"
 #include "models/snowflake/Stage.h"
 
 #include <QRegularExpression>
 
 namespace pipewright {
-namespace {
-
-QString shellWord(QString text)
-{
-    static const QRegularExpression plain(R"(\A[A-Za-z0-9_./:=-]+\z)");
-    return plain.match(text).hasMatch() ? text : u'\'' + text.replace("'", R"('\'')") + u'\'';
-}
-
-} // namespace
 
 QString copyCommand(const QString &source, const QString &url)
 {
@@ -35,8 +27,7 @@ QString copyCommand(const QString &source, const QString &url)
                  "--name=" + place.section(u'/', 2),
                  "--file",
                  source};
-    std::ranges::transform(words, words.begin(), shellWord);
-    return words.join(u' ');
+    return shellLine(words, Shell::Posix);
 }
 
 bool canBeCopied(const QString &source, const QString &url)
