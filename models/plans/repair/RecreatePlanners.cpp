@@ -1,3 +1,4 @@
+#include "models/feeds/PipeExport.h"
 #include "models/plans/repair/RepairBuilding.h"
 #include "models/snowflake/CopyRewriting.h"
 
@@ -121,15 +122,9 @@ void addOwnerAndPause(Plan &plan, const RecreateFacts &facts)
 
 PipeDraft replacementOf(const Pipe &pipe)
 {
-    return {.name = pipe.name,
-            .autoIngest = pipe.isAutoIngest(),
-            .notificationIntegration = Identifier(pipe.integration),
-            .snsTopic = pipe.notificationChannel.section(u':', 2, 2) == "sns"
-                            ? pipe.notificationChannel
-                            : QString(),
-            .comment = pipe.comment,
-            .errorIntegration = Identifier(pipe.errorIntegration),
-            .replaces = true};
+    PipeDraft draft = settingsOf(pipe);
+    draft.replaces = true;
+    return draft;
 }
 
 Result<void> addRecreate(Plan &plan, const RecreateFacts &facts, const QString &definition)
