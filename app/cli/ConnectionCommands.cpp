@@ -36,12 +36,6 @@ Exit listConnections(Invocation &invocation, const NoArguments &)
     return list.problems.isEmpty() ? Exit::Done : Exit::NotDone;
 }
 
-Profile connectionNamed(Invocation &invocation, const QString &name)
-{
-    return name.isEmpty() ? invocation.profile()
-                          : must(QCoro::waitFor(invocation.services().profiles.list()).find(name));
-}
-
 struct TestArguments {
     QString name;
 };
@@ -49,7 +43,7 @@ struct TestArguments {
 Exit testOne(Invocation &invocation, const TestArguments &arguments)
 {
     using Outcome = ConnectionCheck::Outcome;
-    const Profile profile = connectionNamed(invocation, arguments.name);
+    const Profile profile = invocation.profile(arguments.name);
     const auto test = [&](const SignInInput &input) {
         return QCoro::waitFor(testConnection(profile, input, invocation.services().forSignIn(),
                                              [](const ConnectionReport &) {}, {}));
@@ -101,7 +95,7 @@ Exit setChoices(Invocation &invocation, const SetArguments &arguments)
     const auto chosen = [](const QStringList &typed, const Identifier &old) {
         return typed.isEmpty() ? old : identifierArgument(typed.last());
     };
-    Profile profile = connectionNamed(invocation, arguments.name);
+    Profile profile = invocation.profile(arguments.name);
     profile.safety = safetyFromWord(arguments.safety).value_or(profile.safety);
     profile.colour = colourFromWord(arguments.colour).value_or(profile.colour);
     profile.role = chosen(arguments.role, profile.role);

@@ -111,7 +111,7 @@ Exit doctor(Invocation &invocation, const DoctorArguments &arguments)
     if (pipes.isEmpty())
         printNote("This role sees no pipes.");
     if (examination.pipesAreCut)
-        printNote("Snowflake lists 10,000 pipes of a schema at most, so some may be missing.");
+        printNote(pipesAreCutNote);
     if (!arguments.loads && !invocation.options().json)
         printNote(
             "Loads were not checked, so failed files may not show. --loads uses a warehouse.");

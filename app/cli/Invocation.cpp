@@ -36,15 +36,26 @@ Since timeArgument(const QString &typed)
                      .arg(typed));
 }
 
-Profile Invocation::profile() const
+Profile Invocation::profile(const QString &name) const
 {
+    const QString chosen = name.isEmpty() ? m_options.connection : name;
     if (m_options.connectionFile.isEmpty())
-        return must(QCoro::waitFor(m_services.profiles.list()).find(m_options.connection));
+        return must(QCoro::waitFor(m_services.profiles.list()).find(chosen));
+    if (chosen.isEmpty())
+        stopForUsage("--connection-file needs the name of one of its entries, in --connection.");
     const QFileInfo file(m_options.connectionFile);
+    if (!file.isFile())
+        throw Stop{invalid(QString("There is no file %1.").arg(file.filePath())).value()};
     const Profile wanted{
-        .name = m_options.connection,
+        .name = chosen,
         .source = {.file = QDir(file.absoluteDir().canonicalPath()).filePath(file.fileName())}};
-    return must(m_services.profiles.reread(wanted));
+    Result<Profile> found = QCoro::waitFor(m_services.profiles.reread(wanted));
+    if (!found && found.error().kind == Error::Kind::NotFound)
+        found = fail(
+            Error::Kind::NotFound,
+            QString("No connection “%1” is read from %2.").arg(chosen, file.filePath()),
+            "A folder's connections are those of its connections.toml or, with none, of its config.toml.");
+    return must(std::move(found));
 }
 
 Workspace &Invocation::workspace()

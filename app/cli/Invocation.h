@@ -62,7 +62,8 @@ public:
 
     const Options &options() const { return m_options; }
     const Services &services() const { return m_services; }
-    Profile profile() const;
+    /// With no name, the one that the options choose.
+    Profile profile(const QString &name = {}) const;
     Workspace &workspace();
     const Account &account() { return workspace().account(); }
 

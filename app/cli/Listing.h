@@ -7,6 +7,9 @@
 
 namespace pipewright::cli {
 
+constexpr auto pipesAreCutNote =
+    "Snowflake lists 10,000 pipes of a schema at most, so some may be missing.";
+
 /// Prints objects as a JSON array, or the `columns` of each as an aligned table.
 void printList(const QJsonArray &objects, const QStringList &columns, bool json);
 

@@ -42,7 +42,7 @@ Exit listPipes(Invocation &invocation, const NoArguments &)
 
     bool isWhole = !isCut;
     if (!isWhole)
-        printNote("Snowflake lists 10,000 pipes of a schema at most, so some may be missing.");
+        printNote(pipesAreCutNote);
     for (const PipeEntry &entry : entries) {
         if (!entry.statusError)
             continue;
