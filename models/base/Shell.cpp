@@ -60,9 +60,10 @@ QString shellLine(const QStringList &words, Shell shell)
 
     // cmd.exe, which quotes otherwise, refuses a line that starts with & or is this `if`.
     const QString line = "& " + quoted.join(u' ');
-    // Older versions drop these from an argument, so that "orders" would name ORDERS.
-    const bool needsExactPassing = std::ranges::any_of(
-        words, [](const QString &word) { return word.contains(u'"') || word.endsWith(u'\\'); });
+    // Older versions drop these, so that "orders" would name ORDERS.
+    const bool needsExactPassing = std::ranges::any_of(words, [](const QString &word) {
+        return word.isEmpty() || word.contains(u'"') || word.endsWith(u'\\');
+    });
     return needsExactPassing
                ? "if ($PSNativeCommandArgumentPassing -in 'Standard','Windows') { " + line
                      + " } else { throw 'This command needs PowerShell 7.3 or later.' }"

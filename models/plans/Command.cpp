@@ -42,8 +42,13 @@ Command &Command::option(const char *name, const Identifier &value)
 
 Command &Command::repeat(const char *name, const QStringList &values)
 {
-    for (qsizetype index = 0; index < values.size() && !isTooLong(); ++index)
-        option(name, values[index]);
+    for (qsizetype index = 0; index < values.size() && !isTooLong(); ++index) {
+        // A pipe's path may name one whole file. Left out, that would widen the command to all.
+        if (values[index].isEmpty())
+            add(QString(name)).add(QString());
+        else
+            option(name, values[index]);
+    }
     return *this;
 }
 

@@ -2,10 +2,25 @@
 
 #include "models/plans/Resuming.h"
 
+#include <algorithm>
+
 namespace pipewright {
+namespace {
+
+/// Only the pipe's memory of their names keeps these files from loading again.
+bool queuesByName(const Step &step)
+{
+    return std::holds_alternative<InsertFilesStep>(step.action);
+}
+
+} // namespace
 
 Result<QString> commandLine(const Plan &plan, const Profile &profile, Instant now, Shell shell)
 {
+    if (now - plan.startedAt.value_or(now) > resumableFor
+        && std::ranges::any_of(plan.steps, queuesByName))
+        return invalid(
+            "The pipe may have forgotten these files by now, and would load them again. Find its missing files instead.");
     const bool goesOn =
         plan.startedAt && (plan.state == Plan::State::Planned || checkResumable(plan, now));
     const QStringList words =

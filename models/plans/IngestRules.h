@@ -17,6 +17,12 @@ std::optional<PathPattern> patternOf(const Pipe &pipe);
 
 void flagOutsidePattern(Plan &plan, const Pipe &pipe, const QStringList &paths);
 
+/// The pipe cannot know whether this file has loaded.
+bool isBeforeMemory(const StagedFile &file, const PipeFacts &facts);
+
+constexpr auto beforeMemoryWarning =
+    "Staged earlier than this pipe can remember. If they were loaded then, they will load again";
+
 Step queueingStep(const Pipe &pipe, const QStringList &paths, bool followsUpload);
 
 } // namespace pipewright::planners

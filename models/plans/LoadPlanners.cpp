@@ -104,6 +104,13 @@ void flagOutsidePattern(Plan &plan, const Pipe &pipe, const QStringList &paths)
     }
 }
 
+bool isBeforeMemory(const StagedFile &file, const PipeFacts &facts)
+{
+    // A pipe that was dropped and made again knows nothing of before.
+    return file.modifiedAt.value_or(Instant())
+           < std::max(facts.now - historyReach, facts.pipe.createdAt.value_or(Instant()) - 1s);
+}
+
 Step queueingStep(const Pipe &pipe, const QStringList &paths, bool followsUpload)
 {
     return {followsUpload ? "Queue them" : "Queue " + countOf(paths.size(), "file"),

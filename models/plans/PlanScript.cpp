@@ -1,5 +1,6 @@
 #include "models/plans/Plan.h"
 
+#include "models/base/Format.h"
 #include "models/base/Overloaded.h"
 
 #include <algorithm>
@@ -25,6 +26,12 @@ QString commented(const QString &text, const QString &mark = remarkMark)
     return lines;
 }
 
+template <typename... Conditions> bool checksOneOf(const Step &step)
+{
+    const auto *check = std::get_if<CheckStep>(&step.action);
+    return check && (std::holds_alternative<Conditions>(check->condition) || ...);
+}
+
 /// Why the statements must not run without this step, or without what Pipewright does for it.
 QString hazardOf(const Step &step, const Plan &plan)
 {
@@ -32,11 +39,11 @@ QString hazardOf(const Step &step, const Plan &plan)
         return "SQL cannot do the surveys and waits that keep this plan from losing or doubling rows.";
     if (std::holds_alternative<KeyStep>(step.action))
         return "SQL cannot save a key, or prove which keys sign in.";
-    if (const auto *check = std::get_if<CheckStep>(&step.action);
-        check
-        && (std::holds_alternative<TableUnchanged>(check->condition)
-            || std::holds_alternative<FileAlone>(check->condition)))
+    if (checksOneOf<TableUnchanged, FileAlone>(step))
         return "A script does not stop at a check, so it could remove more than the plan shows.";
+    // Snowflake itself refuses a name that is taken, but not these.
+    if (plan.startedAt && checksOneOf<PipeUnchanged, KeyInPlace, IntegrationAllows>(step))
+        return "A script does not stop at a check, and what this plan saw may have changed since it ran.";
     const auto *sql = std::get_if<SqlStep>(&step.action);
     if (sql && (sql->lacksSecret || sql->statement.holdsSecret()))
         return "Each <secret> stands for a credential, which is never copied.";
@@ -91,6 +98,38 @@ QString gapIn(const Step &step)
         step.action);
 }
 
+/// What a check's statement must show, where its title does not say.
+QString expectedOf(const Step &step)
+{
+    const auto *check = std::get_if<CheckStep>(&step.action);
+    const Condition *condition = check ? &check->condition : nullptr;
+    if (const auto *same = std::get_if<PipeUnchanged>(condition); same && same->createdAt)
+        return "Go on only if created_on is still " + toIso(*same->createdAt) + u'.';
+    if (const auto *allows = std::get_if<IntegrationAllows>(condition))
+        return "Go on only if it allows just these: " + allows->urls.join(", ");
+    return {};
+}
+
+bool isStatement(const Step &step)
+{
+    // A check's statement may fail where the check passes, as when a name is free.
+    return step.isSql() && step.isWrite();
+}
+
+QString headingOf(const Plan &plan, const QString &hazard)
+{
+    if (std::ranges::none_of(plan.steps, isStatement))
+        return "This script does nothing: none of the plan's steps is a statement that changes anything.";
+    if (!hazard.isEmpty())
+        return "This script does nothing: its statements are switched off.\n" + hazard;
+    const auto gaps =
+        std::ranges::count_if(plan.steps, [](const Step &step) { return !gapIn(step).isEmpty(); });
+    return gaps == 0
+               ? QString()
+               : QString("This script falls short of the plan in %1, marked “Not in this script”.")
+                     .arg(countOf(gaps, "step"));
+}
+
 SchemaName schemaInUse(const Step &step)
 {
     if (const auto *replace = std::get_if<ReplaceStep>(&step.action))
@@ -114,9 +153,8 @@ QString Plan::asSql() const
     for (const QString &warning : warnings)
         lines << commented("Warning: " + warning);
     const QString hazard = hazardOf(*this);
-    if (!hazard.isEmpty())
-        lines << QString()
-              << commented("This script does nothing: its statements are switched off.\n" + hazard);
+    if (const QString heading = headingOf(*this, hazard); !heading.isEmpty())
+        lines << QString() << commented(heading);
 
     for (const Step &step : steps) {
         // Of a plan that has stopped half way, the script is what is left.
@@ -130,13 +168,14 @@ QString Plan::asSql() const
         if (const QString gap = gapIn(step); !gap.isEmpty())
             lines << commented(gap);
 
-        // A check's statement may fail where the check passes, as when a name is free.
-        if (!step.isSql() || !step.isWrite())
+        if (!isStatement(step))
             lines << commented(step.preview());
         else if (isBehind || !hazard.isEmpty())
             lines << commented(statementsOf(step), switchedOffMark);
         else
             lines << statementsOf(step);
+        if (const QString expected = expectedOf(step); !expected.isEmpty())
+            lines << commented(expected);
     }
     return lines.join(u'\n') + u'\n';
 }

@@ -173,17 +173,11 @@ void flagRepeats(Plan &plan, const PipeFacts &facts, const UploadFacts &upload)
         plan, twins,
         "Staged or seen before, with or without “.gz”. To the pipe they are new files, so the same rows may load again");
 
-    // A pipe that was dropped and made again knows nothing of before.
-    const Instant remembersFrom =
-        std::max(facts.now - historyReach, facts.pipe.createdAt.value_or(Instant()) - 1s);
     const QStringList old = goingAnd(upload, [&](const LocalFile &file) {
         return isStaged(upload, file)
-               && upload.staged.value(file.stagedName()).modifiedAt.value_or(Instant())
-                      < remembersFrom;
+               && isBeforeMemory(upload.staged.value(file.stagedName()), facts);
     });
-    flag(
-        plan, old,
-        "Staged earlier than this pipe can remember. If they were loaded then, they will load again");
+    flag(plan, old, beforeMemoryWarning);
     if (!twins.isEmpty() || !old.isEmpty())
         plan.risk = Plan::Risk::Duplicates;
 }

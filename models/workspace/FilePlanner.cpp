@@ -3,6 +3,8 @@
 #include "models/base/Files.h"
 #include "models/feeds/FeedDraft.h"
 #include "models/plans/CommandLine.h"
+#include "models/plans/IngestRules.h"
+#include "models/plans/PlanBuilding.h"
 #include "models/plans/PlanFiles.h"
 #include "models/plans/UploadPlanners.h"
 #include "models/rest/Reply.h"
@@ -19,21 +21,23 @@ using planners::UploadFacts;
 /// Each is one LIST, so a long list of paths is only sampled.
 constexpr qsizetype pathsLookedUp = 20;
 
-/// None if that cannot be told: a role may ingest without the right to list the stage.
-Async<std::optional<bool>> isStaged(Account account, Stage stage, QString listedName,
-                                    CancelToken cancel)
+using Sighting = std::optional<StagedFile>;
+
+/// None if it is not there. A failure leaves that unknown: a role may ingest without the right to
+/// list the stage.
+Async<Sighting> lookUpStaged(Account account, Stage stage, QString listedName, CancelToken cancel)
 {
     if (!listedName.startsWith(stage.listingPrefix()))
-        co_return std::optional<bool>();
+        co_return invalid("It is outside the stage.");
     const QString path = listedName.mid(stage.listingPrefix().size());
-    bool found = false;
+    Sighting found;
     const ChunkSink<StagedFile> look = [&](const QList<StagedFile> &files) {
-        found = found || std::ranges::count(files, path, &StagedFile::path) > 0;
+        if (const auto file = std::ranges::find(files, path, &StagedFile::path);
+            file != files.end())
+            found = *file;
     };
     const Result<void> listed = co_await account.listFiles(stage, path, look, cancel);
-    if (metTroubleOnTheWay(listed))
-        co_return fail(listed.error());
-    co_return listed ? std::optional(found) : std::nullopt;
+    co_return listed.map([&] { return found; });
 }
 
 Result<QStringList> relativePaths(const QStringList &typed, const QString &separator,
@@ -71,11 +75,11 @@ Async<Plan> planIngest(Account account, PipeFactsReader pipes, ObjectName name, 
     const auto plain = std::ranges::find_if_not(std::as_const(typed), isFullPath);
     const QString location = stage.locationOf(source->path);
     if (plain != typed.cend() && !location.isEmpty() && !location.endsWith(u'/')) {
-        const Result<std::optional<bool>> joined =
-            co_await isStaged(account, stage, location + *plain, cancel);
-        if (!joined)
+        const Result<Sighting> joined =
+            co_await lookUpStaged(account, stage, location + *plain, cancel);
+        if (metTroubleOnTheWay(joined))
             co_return fail(joined.error());
-        separator = joined->value_or(false) && !plain->startsWith(u'/') ? "" : "/";
+        separator = joined && *joined && !plain->startsWith(u'/') ? "" : "/";
     }
     const auto convert = [&] { return relativePaths(typed, separator, *source, stage); };
     auto converting = onWorker(convert);
@@ -83,22 +87,30 @@ Async<Plan> planIngest(Account account, PipeFactsReader pipes, ObjectName name, 
     if (!paths)
         co_return fail(paths.error());
 
-    std::vector<Async<std::optional<bool>>> lookups;
+    std::vector<Async<Sighting>> lookups;
     QStringList sample = found ? paths->mid(0, pathsLookedUp) : QStringList();
     sample.removeIf([](const QString &path) { return path.isEmpty() || path.endsWith(u'/'); });
     for (const QString &path : std::as_const(sample))
-        lookups.push_back(isStaged(account, stage, location + path, cancel));
+        lookups.push_back(lookUpStaged(account, stage, location + path, cancel));
     QStringList missing;
+    QStringList old;
     for (size_t i = 0; i < lookups.size(); ++i) {
-        const Result<std::optional<bool>> staged = co_await lookups[i];
-        if (!staged)
+        const Result<Sighting> staged = co_await lookups[i];
+        if (metTroubleOnTheWay(staged))
             co_return fail(staged.error());
-        if (!staged->value_or(true))
-            missing << sample.at(static_cast<qsizetype>(i));
+        const QString &path = sample.at(static_cast<qsizetype>(i));
+        if (staged && !*staged)
+            missing << path;
+        else if (staged && planners::isBeforeMemory(**staged, *facts)
+                 && !facts->seen.names.contains(comparablePath(path)))
+            old << path;
     }
-    const auto plan = [&] { return planners::ingest(*facts, *paths, missing); };
-    auto planning = onWorker(plan);
-    co_return co_await planning;
+    const auto make = [&] { return planners::ingest(*facts, *paths, missing); };
+    auto planning = onWorker(make);
+    Result<Plan> plan = co_await planning;
+    if (plan)
+        planners::flag(*plan, old, planners::beforeMemoryWarning);
+    co_return plan;
 }
 
 Async<UploadFacts> readUploadFacts(Account account, StagePath location, UploadDraft draft,
@@ -161,9 +173,9 @@ Command uploadingCommand(const char *verb, const QString &place, const UploadDra
                           .flag("--overwrite", draft.overwrite)
                           .flag("--no-compress", !draft.compress);
     for (const LocalSource &source : draft.sources) {
+        // Only a retry or a feed renames a file, and those have commands of their own.
         if (!source.name.isEmpty())
-            return {}; // only a retry or a feed renames a file, and those have commands of their
-                       // own
+            return {};
         command.add(QDir().absoluteFilePath(expandHome(source.path)));
     }
     return command;
@@ -211,7 +223,6 @@ Async<Plan> FilePlanner::retry(const Plan &ended, const CancelToken &cancel) con
             paths << outcome.path;
             if (const UploadStep *upload = group.upload()) {
                 const LocalFile &file = upload->batch.files[index];
-
                 draft.sources << LocalSource{file.source, file.name, true};
                 draft.compress = draft.compress || file.compress;
                 draft.overwrite = upload->batch.overwrite;

@@ -290,6 +290,58 @@ private slots:
             "holds no command");
     }
 
+    void filesThatThePipeHasForgottenAreNotSentAgainUnsaid()
+    {
+        Computer computer;
+        computer.addPipe();
+        computer.stage("orders/a.csv");
+        Workspace &window = *computer.window;
+        const auto plan = [&] {
+            return valueOf(window.filePlanner().ingest(named(ordersPipe), {"a.csv"}, {}));
+        };
+        QCOMPARE(plan().warnings, QStringList());
+        const Plan sent = valueOf(window.run(plan(), Consent::Ordinary, {}));
+        computer.server().settle();
+        QCOMPARE(computer.paste(sent, "--yes").column("status"), "skipped");
+        QCOMPARE(computer.rowCount(), 2);
+
+        computer.advance(15 * 24h);
+        VERIFY_CONTAINS(errorOf(commandLine(sent, window.profile(), window.now())).message,
+                        "would load them again");
+        VERIFY_CONTAINS(plan().warnings.join(u' '), "they will load again: a.csv.");
+    }
+
+    void aFileThatIsThePipesWholePathIsNamedToo()
+    {
+        Computer computer;
+        computer.stage("orders/a.csv", ordersCsv, 30 * 24h);
+        computer.stage("orders/a.csv.bak", ordersCsv, 30 * 24h);
+        computer.addPipe(ordersPipe, "orders/a.csv");
+        const RepairPlanner planner = computer.window->repairPlanner();
+        const SharedInventory files = valueOf(planner.files({named(ordersPipe)}, {}));
+        computer.repeats(planner.backfill(files, QStringList{QString()}, {}), "--dry-run");
+    }
+
+    void theEntryOfANamedFileKeepsItsSafety()
+    {
+        Computer computer;
+        computer.addPipe();
+        const QString file = computer.profile().source.file;
+        computer.expect(0, {"connection", "set", "sandbox", "--safety", "read-only",
+                            "--connection-file", file});
+        const Plan pause = valueOf(computer.window->planner().setPaused({named(ordersPipe)}, true));
+        VERIFY_CONTAINS(computer.paste(pause, "--yes").err, "read-only");
+        QCOMPARE(computer.writes(), 0);
+
+        const auto refusal = [&](int exit, const QString &name, const QString &path) {
+            return computer.expect(exit, {"pipe", "list", "-c", name, "--connection-file", path})
+                .err;
+        };
+        VERIFY_CONTAINS(refusal(1, "sandbox", file + ".gone"), "There is no file");
+        VERIFY_CONTAINS(refusal(1, "other", file), "No connection “other” is read from");
+        VERIFY_CONTAINS(refusal(2, "", file), "needs the name");
+    }
+
     void aCommandIsNeverCutShort()
     {
         const QStringList many(10'000, "a-long-name.csv");

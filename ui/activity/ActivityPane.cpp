@@ -189,6 +189,7 @@ void ActivityPane::followSelection()
         || m_shown.state == Plan::State::Running)
         m_steps->showPlan(plan);
     m_shown = plan;
+    m_copy->setVisible(plan.state != Plan::State::Running); // or its steps would run twice
     m_copy->offer(plan, workspace());
     m_side->setHeading(
         plan.title,

@@ -35,6 +35,7 @@ private slots:
         QCOMPARE(
             shellLine({"p", "A.\"b\""}, Shell::PowerShell),
             "if ($PSNativeCommandArgumentPassing -in 'Standard','Windows') { & p \"A.`\"b`\"\" } else { throw 'This command needs PowerShell 7.3 or later.' }");
+        QVERIFY(shellLine({"p", ""}, Shell::PowerShell).startsWith("if ("));
     }
 };
 

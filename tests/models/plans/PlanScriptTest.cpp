@@ -42,7 +42,13 @@ private slots:
         account.server().settle();
         QCOMPARE(account.rowCount(), 2);
 
-        paste(planner.drop({named(oddPipe)}, {}));
+        const QString drop = valueOf(planner.drop({named(oddPipe)}, {})).asSql();
+        const Pipe pipe = valueOf(workspace->account().pipe(named(oddPipe), {}));
+        VERIFY_CONTAINS(drop, "falls short of the plan in 1 step");
+        VERIFY_CONTAINS(drop, "created_on is still " + toIso(*pipe.createdAt));
+        VERIFY_CONTAINS(valueOf(workspace->filePlanner().ingest(pipe.name, {"b.csv"}, {})).asSql(),
+                        "This script does nothing");
+        account.server().execute(drop);
         QVERIFY(valueOf(workspace->account().pipes({})).isEmpty());
     }
 
@@ -93,8 +99,10 @@ private slots:
         check(refresh, "ALTER PIPE RAW.SALES.ORDERS_PIPE REFRESH");
 
         loadThrough(account, ordersPipe, "orders/a.csv");
-        account.server().execute(QString("DROP PIPE ") + ordersPipe);
+        const Plan dropped = valueOf(
+            workspace->run(valueOf(workspace->planner().drop({pipe}, {})), Consent::Ordinary, {}));
         account.addPipe();
+        check(dropped, "DROP PIPE");
         check(valueOf(workspace->planner().refresh(pipe, {}, {})), "ALTER PIPE");
     }
 
