@@ -6,14 +6,21 @@
 #include <QProcess>
 
 namespace pipewright::cli {
+namespace {
 
+void openInBrowser(const QString &address)
+{
 #if defined(Q_OS_MACOS)
-constexpr auto browserOpener = "open";
+    QProcess::startDetached("open", {address});
 #elif defined(Q_OS_WIN)
-constexpr auto browserOpener = "explorer";
+    // Given an address with a query, explorer.exe opens a folder instead.
+    QProcess::startDetached("rundll32", {"url.dll,FileProtocolHandler", address});
 #else
-constexpr auto browserOpener = "xdg-open";
+    QProcess::startDetached("xdg-open", {address});
 #endif
+}
+
+} // namespace
 
 void stopForUsage(const QString &message)
 {
@@ -90,7 +97,7 @@ SignInInput askToSignIn(const Profile &profile)
     SignInInput input{.browser = [](const QUrl &page) {
         const QString address = page.toString(QUrl::FullyEncoded);
         printNote("Sign in on this page, in a browser on this computer:\n" + address);
-        QProcess::startDetached(browserOpener, {address});
+        openInBrowser(address);
     }};
     if (profile.mayNeedClientSecret())
         input.typed = shareSecret(
