@@ -6,6 +6,7 @@ dependencies:
   - pytest=9.1.1
   - mypy=2.3.0
   - ruff=0.16.9
+  - actionlint=1.7.12
   - nodejs=20
   - minio-server=2025.01.20.*
   - opentofu=1.11.5
