@@ -1,16 +1,16 @@
-# The project has no domain yet. Package formats demand these, so they default to reserved names.
-set(PIPEWRIGHT_APP_ID org.example.pipewright CACHE STRING "AppStream and macOS bundle identifier")
-set(PIPEWRIGHT_HOMEPAGE https://example.org/pipewright CACHE STRING "Homepage in the packages")
-set(PIPEWRIGHT_CONTACT pipewright@example.org CACHE STRING "Maintainer's address in the packages")
+set(PIPEWRIGHT_MAINTAINER "" CACHE STRING
+    "The .deb's maintainer, as Name <address>. By default, the last commit's author.")
 set(PIPEWRIGHT_BUNDLED_LICENCES "" CACHE PATH
     "Windows and macOS: a folder with the licences of the libraries that the package carries")
 
 set(programs pipewright pipewright-cli pipewright-sandbox)
+# The format wants a reversed domain, and the project has none.
+set(app_id local.pipewright.console)
 set(authors "The Pipewright authors")
 file(READ ${PROJECT_SOURCE_DIR}/LICENSE own_licence)
 file(READ ${PROJECT_SOURCE_DIR}/resources/icons/LICENSE icon_licence)
-file(READ licences/terms terms)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS licences/terms
+file(READ terms terms)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS terms
              ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/resources/icons/LICENSE)
 
 set(CPACK_PACKAGE_VENDOR ${authors})
@@ -18,18 +18,28 @@ set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 
-# For the packages that carry Qt, on systems that have no copy of the GPL to point to.
-function(install_documents destination)
-    file(READ licences/GPL-3 gpl)
+# The README is the manual's first page, and links to the rest.
+function(install_manual destination)
+    install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
+            DESTINATION ${destination})
+    install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/LICENSE
+            DESTINATION ${destination}/resources/icons)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${destination})
+endfunction()
+
+# For Windows and macOS, which have no copy of the GPL to point to.
+function(install_bundled_licences destination)
     set(licence ${CMAKE_CURRENT_BINARY_DIR}/LICENSE.txt)
-    file(WRITE ${licence} "${terms}\n${own_licence}\n${icon_licence}\n${gpl}")
+    file(WRITE ${licence} "${terms}\nThe folder \"licences\" beside this file has the GPL-3, the "
+         "LGPL-3 and the notices\nof the libraries that are carried along.\n\n"
+         "${own_licence}\n${icon_licence}")
     set(CPACK_RESOURCE_FILE_LICENSE ${licence} PARENT_SCOPE)
     install(FILES ${licence} DESTINATION ${destination})
-    install(FILES licences/LGPL-3 DESTINATION ${destination}/licences)
     if(PIPEWRIGHT_BUNDLED_LICENCES)
         install(DIRECTORY ${PIPEWRIGHT_BUNDLED_LICENCES}/ DESTINATION ${destination}/licences)
+    else()
+        install(CODE [[message(FATAL_ERROR "Set PIPEWRIGHT_BUNDLED_LICENCES: see docs/install.md.")]])
     endif()
-    install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${destination})
 endfunction()
 
 if(WIN32)

@@ -15,8 +15,10 @@ permissions:
 env:
   # These tests drive Linux tools, or isolate themselves by a HOME that only Linux honours.
   LINUX_ONLY_TESTS: ^cli-tests|AwsScripts|CloudChoices|CloudScripts|DesktopNotice|TlsAndProxy|models-tests.(Packing|Storage)
-  # These check mode bits, signals or TZ.
-  POSIX_ONLY_TESTS: JournalTest|KeyFilesTest|PeriodTest|ProfileStoreTest|ProgramTest
+  # These check mode bits, symbolic links, signals, shells or TZ.
+  POSIX_ONLY_TESTS: \.(Catalog|Confinement|Journal|KeyFiles|Period|ProfileStore|Program|Shell|Upload)Test
+  # The command line's tests need POSIX even to compile.
+  TARGETS: pipewright pipewright-cli models-tests sandbox-tests ui-tests fuzz-tests
   SIGN: ${{ github.event_name != 'pull_request' }}
 
 jobs:
@@ -40,7 +42,7 @@ jobs:
       - name: Install from a fresh clone, and launch without it
         run: |
           git clone -q . /tmp/clone
-          cmake -S /tmp/clone -B /tmp/clone/build -DPIPEWRIGHT_TESTS=OFF
+          cmake -S /tmp/clone -B /tmp/clone/build -G Ninja -DPIPEWRIGHT_TESTS=OFF
           cmake --build /tmp/clone/build -j "$(nproc)"
           cmake --install /tmp/clone/build
           rm -rf /tmp/clone
@@ -86,7 +88,7 @@ jobs:
           installer/dependencies "$prefix"
           cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_FLAGS=-Wa,-mbig-obj \
             -DPIPEWRIGHT_BUNDLED_LICENCES="$prefix/licences"
-          cmake --build build
+          xargs cmake --build build --target <<<"$TARGETS"
       - name: Test
         run: ctest --test-dir build -j 4 --output-on-failure --no-tests=error -E "$LINUX_ONLY_TESTS|$POSIX_ONLY_TESTS"
       - name: Package, and sign
@@ -140,7 +142,7 @@ jobs:
           cmake -B build -G Ninja -DOPENSSL_ROOT_DIR="$(brew --prefix openssl@3)" \
             -DCMAKE_CXX_FLAGS="-isystem $(brew --prefix)/include" \
             -DPIPEWRIGHT_BUNDLED_LICENCES="$prefix/licences"
-          cmake --build build
+          xargs cmake --build build --target <<<"$TARGETS"
       - name: Test
         run: ctest --test-dir build -j 3 --output-on-failure --no-tests=error -E "$LINUX_ONLY_TESTS"
       - uses: apple-actions/import-codesign-certs@v5

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <iostream>
 #include <thread>
+#include <utility>
 
 #ifdef Q_OS_WIN
 #include <io.h>

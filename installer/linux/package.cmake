@@ -2,9 +2,18 @@ include(GNUInstallDirs)
 set(built ${CMAKE_CURRENT_BINARY_DIR})
 set(documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/pipewright)
 set(icons ${CMAKE_INSTALL_DATAROOTDIR}/icons/hicolor)
-set(CPACK_PACKAGE_CONTACT "${authors} <${PIPEWRIGHT_CONTACT}>")
 string(TIMESTAMP date "%Y-%m-%d" UTC)
 string(TIMESTAMP mail_date "%a, %d %b %Y 00:00:00 +0000" UTC)
+
+# A .deb must name someone with an address, and the project has none of its own.
+set(CPACK_PACKAGE_CONTACT "${PIPEWRIGHT_MAINTAINER}")
+if(NOT CPACK_PACKAGE_CONTACT AND EXISTS ${PROJECT_SOURCE_DIR}/.git)
+    execute_process(COMMAND git -C ${PROJECT_SOURCE_DIR} log -1 "--format=%aN <%aE>"
+                    OUTPUT_VARIABLE CPACK_PACKAGE_CONTACT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
+if(NOT CPACK_PACKAGE_CONTACT)
+    set(CPACK_PACKAGE_CONTACT ${authors})
+endif()
 
 foreach(program IN LISTS programs)
     target_link_options(${program} PRIVATE LINKER:-z,relro,-z,now)
@@ -22,7 +31,7 @@ install(FILES ${manuals} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES linux/pipewright.desktop DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/applications)
 configure_file(linux/metainfo.xml.in metainfo.xml @ONLY)
 install(FILES ${built}/metainfo.xml DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/metainfo
-        RENAME ${PIPEWRIGHT_APP_ID}.metainfo.xml)
+        RENAME ${app_id}.metainfo.xml)
 install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/pipewright.svg DESTINATION ${icons}/scalable/apps)
 foreach(size 48 128 256)
     install(FILES icons/${size}.png DESTINATION ${icons}/${size}x${size}/apps RENAME pipewright.png)
@@ -30,7 +39,7 @@ endforeach()
 
 configure_file(linux/copyright.in copyright @ONLY)
 install(FILES ${built}/copyright ${built}/changelog.gz DESTINATION ${documents})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${documents})
+install_manual(${documents})
 # These are compiled in from their headers. Only Debian and its kin keep the notices here.
 foreach(library libcli11-dev libexpected-dev libtomlplusplus-dev nlohmann-json3-dev qcoro-qt6-dev)
     install(FILES /usr/share/doc/${library}/copyright DESTINATION ${documents}/licences

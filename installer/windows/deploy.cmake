@@ -12,10 +12,12 @@ if(drivers)
     file(REMOVE ${drivers})
 endif()
 
-# Qt opens OpenSSL's TLS library by name.
-file(GLOB tls ${libraries}/libssl-*.dll)
+# Qt opens libssl by name. Other programs put libcrypto in System32, which is searched first below.
+file(GLOB tls ${libraries}/libssl-*.dll ${libraries}/libcrypto-*.dll)
 file(INSTALL ${tls} DESTINATION ${CMAKE_INSTALL_PREFIX}/bin)
 
+set(CMAKE_GET_RUNTIME_DEPENDENCIES_PLATFORM windows+pe)
+set(CMAKE_GET_RUNTIME_DEPENDENCIES_TOOL objdump)
 file(GLOB_RECURSE deployed ${bin}/*.dll)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${deployed} DIRECTORIES ${libraries}
      PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" "^[Qq]t6"
