@@ -102,9 +102,7 @@ Async<UsageReport> finishViewUsage(Account account, UsageQuery query, Period per
         report.notes << "Pipes of the same name cannot be told apart, since ACCOUNT_USAGE.PIPES "
                         "could not be read: "
                             + names.error().message.simplified();
-    else if (query.pipe
-             && !std::ranges::all_of(named.pipes, &std::optional<SchemaName>::has_value,
-                                     &PipeUsage::schema))
+    else if (query.pipe && std::ranges::any_of(named.pipes, std::logical_not(), &PipeUsage::schema))
         report.notes
             << "ACCOUNT_USAGE.PIPES does not yet say whose some of this usage is. It may be that of a pipe of this name in another schema.";
     auto completing =
