@@ -8,27 +8,41 @@
 #include <QSettings>
 #include <QStandardPaths>
 
+#include <array>
+#include <cstdio>
+#include <span>
+
 using namespace pipewright;
 
 namespace {
 
-/// --help and --version must work where there is no display.
-std::unique_ptr<QCoreApplication> makeApplication(int &argc, char **argv)
+bool hasArgument(std::span<char *> arguments, std::initializer_list<std::string_view> spellings)
 {
-    const auto onlyPrints = [](std::string_view argument) {
-        return argument == "-h" || argument == "--help" || argument == "-v"
-               || argument == "--version";
-    };
-    if (std::any_of(argv + 1, argv + argc, onlyPrints))
-        return std::make_unique<QCoreApplication>(argc, argv);
-    return std::make_unique<QApplication>(argc, argv);
+    return std::ranges::find_first_of(arguments, spellings, std::equal_to()) != arguments.end();
+}
+
+/// Without one, Qt aborts and advises reinstalling.
+bool hasDisplay([[maybe_unused]] std::span<char *> arguments)
+{
+#ifdef Q_OS_LINUX
+    return hasArgument(arguments, {"-platform", "--platform", "-display", "--display"})
+           || !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                                   qEnvironmentVariableIsEmpty);
+#else
+    return true;
+#endif
 }
 
 } // namespace
 
 int main(int argc, char **argv)
 {
-    const std::unique_ptr<QCoreApplication> application = makeApplication(argc, argv);
+    const std::span arguments(argv, argc);
+    const bool opensWindow =
+        hasDisplay(arguments) && !hasArgument(arguments, {"-h", "--help", "-v", "--version"});
+    const std::unique_ptr<QCoreApplication> application =
+        opensWindow ? std::make_unique<QApplication>(argc, argv)
+                    : std::make_unique<QCoreApplication>(argc, argv);
     QCoreApplication::setApplicationName("pipewright");
     QCoreApplication::setApplicationVersion(PIPEWRIGHT_VERSION);
 
@@ -40,6 +54,12 @@ int main(int argc, char **argv)
                                            "Open the sandbox, a local stand-in for Snowflake.");
     parser.addOption(sandboxOption);
     parser.process(*application);
+    if (!opensWindow) {
+        std::fputs("pipewright: There is no display to open the window on. "
+                   "In a terminal, use pipewright-cli.\n",
+                   stderr);
+        return 1;
+    }
 
     QSettings settings(QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation)
                            + "/window.ini",
