@@ -1,4 +1,5 @@
 # Runs at install time. windeployqt brings Qt and its plugins, but not the other libraries.
+cmake_policy(VERSION 3.25)
 set(bin "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin")
 file(GLOB programs ${bin}/pipewright*.exe)
 execute_process(COMMAND ${windeployqt} --no-translations --no-compiler-runtime --no-opengl-sw

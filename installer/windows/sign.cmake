@@ -1,5 +1,6 @@
 # CPack runs this twice: for the staged programs, and then for the installer. It signs them if
 # PIPEWRIGHT_SIGNING names a folder that holds the files certificate.p12 and password.
+cmake_policy(VERSION 3.25)
 file(TO_CMAKE_PATH "$ENV{PIPEWRIGHT_SIGNING}" signing)
 if(NOT signing)
     return()
