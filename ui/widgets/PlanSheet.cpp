@@ -195,6 +195,8 @@ void PlanSheet::run()
 {
     if (!mayRun())
         return;
+    if (m_run->hasFocus()) // disabling it would send the focus, and so Esc, out of the sheet
+        setFocus();
     m_phase = Phase::Running;
     m_stop = {};
     m_banner->hide();
