@@ -77,6 +77,8 @@ FilesPane::FilesPane(const PaneContext &context)
     m_header->addButton(
         makeAction(this, "files.reload", tr("Check again"), "refresh-cw", [this] { reload(); }));
     m_header->addButton(m_load, ButtonStyle::Primary);
+    addSeparator();
+    addAction(m_load);
     m_prefix->setAccessibleName(tr("Prefix"));
     m_prefix->setMaximumWidth(280);
     m_table->setAccessibleName(tr("Table"));
@@ -205,9 +207,9 @@ void FilesPane::toggle(const QList<int> &positions)
 
 void FilesPane::showChosenCount()
 {
-    m_load->setEnabled(context().mayWrite() && m_chosenCount > 0);
+    m_load->setEnabled(context().mayWrite() && m_chosenCount > 0 && !isHidden());
     m_load->setText(m_chosenCount > 0 ? tr("Load %1…").arg(countOf(m_chosenCount, "file"))
-                                      : tr("Load files…"));
+                                      : tr("Load missing files…"));
 }
 
 void FilesPane::proposeLoad()

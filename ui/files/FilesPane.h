@@ -29,6 +29,11 @@ public:
 signals:
     void pipeWanted(const pipewright::ObjectName &pipe);
 
+protected:
+    // The menu bar must not load files that are out of sight.
+    void showEvent(QShowEvent * /*event*/) override { showChosenCount(); }
+    void hideEvent(QHideEvent * /*event*/) override { showChosenCount(); }
+
 private:
     bool isChosen(const FileVerdict &file) const
     {

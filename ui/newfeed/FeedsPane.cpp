@@ -162,6 +162,8 @@ QWidget *FeedsPane::savedView(const Feed &feed)
     QPushButton *open = named("feeds.open." + draft.pipe.sql(), button(tr("Open")));
     QPushButton *forget =
         named("feeds.forget." + draft.pipe.sql(), button(tr("Forget…"), {}, ButtonStyle::Quiet));
+    open->setAccessibleName(tr("Open %1").arg(draft.pipe.sql()));
+    forget->setAccessibleName(tr("Forget %1").arg(draft.pipe.sql()));
     connect(open, &QPushButton::clicked, this, [this, draft] { openSaved(draft); });
     connect(forget, &QPushButton::clicked, this, [this, pipe = draft.pipe] {
         ask(this, tr("Forget the feed for %1?").arg(pipe.sql()),

@@ -62,10 +62,10 @@ CatalogBrowser::CatalogBrowser(PaneContext context, Subject subject, QWidget *pa
         {72, 34});
     QBoxLayout *buttons =
         subject == Subject::Integrations
-            ? row({creator(tr("New storage integration…"), NewKind::StorageIntegration),
-                   creator(tr("New notification integration…"), NewKind::NotificationIntegration),
+            ? row({named("catalog.newStorageIntegration", creator(tr("New storage integration…"), NewKind::StorageIntegration)),
+                   named("catalog.newNotificationIntegration", creator(tr("New notification integration…"), NewKind::NotificationIntegration)),
                    Stretch(), close})
-            : row({creator(tr("New file format…"), NewKind::FileFormat), Stretch(), close});
+            : row({named("catalog.newFileFormat", creator(tr("New file format…"), NewKind::FileFormat)), Stretch(), close});
     setLayout(column({label(windowTitle(), TextStyle::Heading),
                       m_view->filterBox(),
                       {row({{m_listState, 1}, {m_factState, 1}}), 1},
@@ -78,7 +78,7 @@ CatalogBrowser::CatalogBrowser(PaneContext context, Subject subject, QWidget *pa
 
 QPushButton *CatalogBrowser::creator(const QString &title, NewKind kind)
 {
-    QPushButton *create = named("catalog.new" + QString::number(int(kind)), button(title, "plus"));
+    QPushButton *create = button(title, "plus");
     create->setEnabled(m_context.mayWrite());
     connect(create, &QPushButton::clicked, this, [this, kind] {
         reject();

@@ -14,7 +14,7 @@ void offerNew(const PaneContext &context, FormDialog *form, QWidget *field, QCom
     QPushButton *create =
         named(field->objectName() + ".new",
               button(kind == NewKind::Schema ? QObject::tr("New schema…") : QObject::tr("New…")));
-    create->setAutoDefault(false);
+    create->setAccessibleName(QObject::tr("%1: create one").arg(picker->accessibleName()));
     form->addBeside(field, create);
     QObject::connect(create, &QPushButton::clicked, form, [context, form, picker, kind] {
         ObjectForm *maker = context.formFor(context, kind);

@@ -6,6 +6,7 @@
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/TextBox.h"
 
+#include <QTableView>
 #include <QProgressBar>
 
 namespace pipewright {
@@ -38,6 +39,11 @@ StateView::StateView(QWidget *content)
 void StateView::showContent()
 {
     setCurrentIndex(0);
+    // A pane holds the focus itself while its table is still being read.
+    const QWidget *focused = window()->focusWidget();
+    if (isVisible() && focused && focused->isAncestorOf(this)
+        && qobject_cast<QTableView *>(currentWidget()))
+        currentWidget()->setFocus();
 }
 
 void StateView::showLoading(const QString &headline, const QString &detail,
