@@ -7,24 +7,11 @@
 #include "ui/widgets/TableView.h"
 
 #include <QApplication>
-#include <QContextMenuEvent>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenuBar>
 
 namespace pipewright {
-namespace {
-
-void openColumnMenu(TableView *table)
-{
-    QWidget *titles = table->horizontalHeader()->viewport();
-    const QPoint at(paneMargin, titles->height());
-    QContextMenuEvent request(QContextMenuEvent::Mouse, at, titles->mapToGlobal(at));
-    QCoreApplication::sendEvent(titles, &request);
-}
-
-} // namespace
-
 TableMenu::TableMenu(QWidget *window)
     : QMenu(tr("&Edit"), window), m_sort(named("table.sort", new QMenu(tr("&Sort by"), this)))
 {
@@ -48,7 +35,7 @@ TableMenu::TableMenu(QWidget *window)
     add("table.export", tr("&Export as CSV…"), "download", tr("Ctrl+E"), &TableView::exportCsv);
     addSeparator();
     addMenu(m_sort);
-    add("table.columns", tr("Choose c&olumns…"), "table", {}, openColumnMenu);
+    add("table.columns", tr("Choose c&olumns…"), "table", {}, &TableView::chooseColumns);
 
     connect(m_sort, &QMenu::aboutToShow, this, &TableMenu::listSortOrders);
     connect(qApp, &QApplication::focusChanged, this,

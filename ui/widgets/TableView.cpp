@@ -1,6 +1,7 @@
 #include "ui/widgets/TableView.h"
 
 #include "models/base/Format.h"
+#include "ui/widgets/ColumnLayout.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Labels.h"
@@ -14,13 +15,11 @@
 #include <QMenu>
 #include <QPainter>
 #include <QProgressDialog>
-#include <QScopedValueRollback>
-#include <QSettings>
 
 namespace pipewright {
 
 TableView::TableView(const QString &name, TableModel *model, QSettings *settings)
-    : m_model(model), m_settings(settings), m_header(new TableHeader(this)),
+    : m_model(model), m_header(new TableHeader(this)),
       m_delegate(new CellDelegate(model, m_header))
 {
     setObjectName(name);
@@ -41,19 +40,9 @@ TableView::TableView(const QString &name, TableModel *model, QSettings *settings
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() * (twoLines ? 2 : 1)
                                             + (twoLines ? 13 : 17));
     m_header->setSortIndicator(-1, Qt::AscendingOrder);
-    restoreColumns();
+    m_columns = new ColumnLayout(this, model, settings);
     setSortingEnabled(true);
 
-    connect(m_header, &QHeaderView::sectionResized, this, [this](int, int before, int after) {
-        if (m_fitting || before == 0 || after == 0)
-            return;
-        m_sizedByUser = true;
-        rememberColumns();
-    });
-    connect(m_header, &QHeaderView::sectionMoved, this, &TableView::rememberColumns);
-    connect(m_header, &QHeaderView::sortIndicatorChanged, this, &TableView::rememberColumns);
-    connect(m_header, &QWidget::customContextMenuRequested, this, &TableView::showColumnMenu);
-    connect(model, &TableModel::modelReset, this, &TableView::fitColumns);
     connect(model, &TableModel::arranged, this, &TableView::selectedRowsChanged);
     connect(model, &TableModel::arranged, viewport(), qOverload<>(&QWidget::update));
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -120,6 +109,11 @@ void TableView::sortByDefault(int column, Qt::SortOrder order)
 {
     if (m_header->sortIndicatorSection() < 0)
         sortByColumn(column, order);
+}
+
+void TableView::chooseColumns()
+{
+    m_columns->showMenu({paneMargin, m_header->height()});
 }
 
 void TableView::setStale(bool stale)
@@ -222,124 +216,7 @@ void TableView::paintEvent(QPaintEvent *event)
 void TableView::resizeEvent(QResizeEvent *event)
 {
     QTableView::resizeEvent(event);
-    fitColumns();
-}
-
-void TableView::fitOptionalColumns()
-{
-    const QList<AnyColumn> &columns = m_model->columns();
-    const auto wanted = [this](const AnyColumn &column) {
-        return column.width * fontMetrics().horizontalAdvance(u'0') + 14;
-    };
-    int room = width() - 2 * paneMargin;
-    for (const AnyColumn &column : columns)
-        room -= column.isOptional ? 0 : wanted(column);
-    for (int column = 0; column < columns.size(); ++column) {
-        if (!columns[column].isOptional)
-            continue;
-        room -= wanted(columns[column]);
-        setColumnHidden(column, room < 0);
-    }
-}
-
-void TableView::fitColumns()
-{
-    const QScopedValueRollback fitting(m_fitting, true);
-    if (!m_sizedByUser && !m_chosenByUser)
-        fitOptionalColumns();
-    const QList<AnyColumn> &columns = m_model->columns();
-    const int digit = fontMetrics().horizontalAdvance(u'0');
-    QList<int> visible;
-    for (int place = 0; place < m_header->count(); ++place) {
-        if (const int column = m_header->logicalIndex(place); !isColumnHidden(column))
-            visible << column;
-    }
-    if (visible.isEmpty())
-        return;
-    const auto wanted = [&](int column) {
-        const int edges = int(column == visible.first()) + int(column == visible.last());
-        return columns[column].width * digit + 14 + edges * (paneMargin - 7);
-    };
-    if (!m_sizedByUser) {
-        int room = viewport()->width();
-        int stretchy = 0;
-        for (const int column : visible) {
-            if (columns[column].stretch)
-                stretchy += wanted(column);
-            else
-                room -= wanted(column);
-        }
-        // Stretching columns give up width before the table scrolls sideways; the first, which
-        // names the row, gives least.
-        for (const int column : visible) {
-            int width = wanted(column);
-            if (columns[column].stretch) {
-                const double scale = std::max(column == 0 ? 0.8 : 0.4, double(room) / stretchy);
-                stretchy -= width;
-                width = int(width * scale);
-                room -= width;
-            }
-            setColumnWidth(column, width);
-        }
-    }
-    if (const int spare = viewport()->width() - m_header->length(); spare > 0)
-        setColumnWidth(visible.last(), columnWidth(visible.last()) + spare);
-}
-
-void TableView::restoreColumns()
-{
-    if (!m_settings)
-        return;
-    const QString group = "columns/" + objectName();
-    // A layout saved for other columns would put widths and order on the wrong ones.
-    if (m_settings->value(group + "/count").toInt() == m_model->columnCount()
-        && m_header->restoreState(m_settings->value(group + "/state").toByteArray())) {
-        m_sizedByUser = m_settings->value(group + "/sized").toBool();
-        m_chosenByUser = m_settings->value(group + "/chosen").toBool();
-    }
-}
-
-void TableView::rememberColumns()
-{
-    if (!m_settings)
-        return;
-    const QString group = "columns/" + objectName();
-    m_settings->setValue(group + "/count", m_model->columnCount());
-    m_settings->setValue(group + "/state", m_header->saveState());
-    m_settings->setValue(group + "/sized", m_sizedByUser);
-    m_settings->setValue(group + "/chosen", m_chosenByUser);
-}
-
-void TableView::resetColumns()
-{
-    for (int column = 0; column < m_header->count(); ++column) {
-        showColumn(column);
-        m_header->moveSection(m_header->visualIndex(column), column);
-    }
-    m_sizedByUser = m_chosenByUser = false;
-    fitColumns();
-    rememberColumns();
-}
-
-void TableView::showColumnMenu(const QPoint &position)
-{
-    QMenu *menu = popupMenu(this);
-    const bool lastOne = m_header->count() - m_header->hiddenSectionCount() == 1;
-    for (int column = 0; column < m_header->count(); ++column) {
-        QAction *toggle = menu->addAction(withoutMnemonic(m_model->columns()[column].title));
-        toggle->setCheckable(true);
-        toggle->setChecked(!isColumnHidden(column));
-        toggle->setEnabled(!lastOne || isColumnHidden(column));
-        connect(toggle, &QAction::toggled, this, [this, column](bool shown) {
-            m_chosenByUser = true;
-            setColumnHidden(column, !shown);
-            fitColumns();
-            rememberColumns();
-        });
-    }
-    menu->addSeparator();
-    menu->addAction(tr("Reset columns"), this, &TableView::resetColumns);
-    menu->popup(m_header->mapToGlobal(position));
+    m_columns->fit();
 }
 
 } // namespace pipewright

@@ -10,6 +10,7 @@ class QSettings;
 namespace pipewright {
 
 class CellDelegate;
+class ColumnLayout;
 class TableHeader;
 
 /// The view behind every table: sorting, multi-select, a context menu that starts with the
@@ -33,6 +34,8 @@ public:
     void selectOnly(int position);
     /// Sorts, unless the user has chosen an order before.
     void sortByDefault(int column, Qt::SortOrder order);
+    /// Opens the menu that hides and shows them.
+    void chooseColumns();
     void setStale(bool stale);
 
     void copySelection();
@@ -54,22 +57,13 @@ protected:
 
 private:
     void dropHugeSelection();
-    void fitOptionalColumns();
-    void fitColumns();
-    void restoreColumns();
-    void rememberColumns();
-    void resetColumns();
-    void showColumnMenu(const QPoint &position);
     void writeCsvTo(const QString &path);
 
     TableModel *m_model;
-    QSettings *m_settings;
     TableHeader *m_header;
     CellDelegate *m_delegate;
+    ColumnLayout *m_columns = nullptr;
     QLineEdit *m_filter = nullptr;
-    bool m_sizedByUser = false;
-    bool m_chosenByUser = false;
-    bool m_fitting = false;
     CancelScope m_copying;
 };
 

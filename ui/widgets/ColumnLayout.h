@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/tables/TableModel.h"
+
+class QHeaderView;
+class QSettings;
+class QTableView;
+
+namespace pipewright {
+
+/// Which of a table's columns show, in what order and how wide. They fit the room until the user
+/// arranges them, and then `settings`, if any, keeps that under the view's object name.
+class ColumnLayout : public QObject
+{
+    Q_OBJECT
+
+public:
+    ColumnLayout(QTableView *view, const TableModel *model, QSettings *settings);
+
+    /// Call it when the view is resized.
+    void fit();
+    /// `position` is in the header.
+    void showMenu(const QPoint &position);
+
+private:
+    void hideWhatLacksRoom();
+    void restore();
+    void remember();
+    void reset();
+
+    QTableView *m_view;
+    QHeaderView *m_header;
+    const TableModel *m_model;
+    QSettings *m_settings;
+    QString m_group;
+    bool m_sizedByUser = false;
+    bool m_chosenByUser = false;
+    bool m_fitting = false;
+};
+
+} // namespace pipewright
