@@ -1,0 +1,172 @@
+#include "tests/support/Scratch.h"
+#include "tests/ui/shell/Tour.h"
+#include "ui/widgets/Theme.h"
+
+namespace pipewright::test {
+
+/// Not a test: `./dev screenshots` runs it, and names the folder in PIPEWRIGHT_PICTURES.
+class Screenshots : public QObject
+{
+    Q_OBJECT
+
+    /// The window on the sandbox's demo account.
+    struct Demo : AppFixture {
+        Demo()
+        {
+            stopServer();
+            QDir(snowflakeHome()).removeRecursively();
+            account.emplace(sandbox::Options{.dir = snowflakeHome()});
+            start();
+            window().resize(1440, 860);
+            trigger("theme.light");
+            trigger("connection.sandbox");
+        }
+
+        void await(const QString &name, const QString &part)
+        {
+            waitUntil(name + " says " + part, [&] { return text(name).contains(part); });
+        }
+
+        void shoot(const QString &name)
+        {
+            QTest::qWait(700); // for sorting and charts
+            QPixmap picture = window().grab();
+            if (QWidget *popup = QApplication::activePopupWidget())
+                QPainter(&picture).drawPixmap(window().mapFromGlobal(popup->pos()), popup->grab());
+            save(picture, name);
+        }
+
+        std::optional<sandbox::Sandbox> account;
+    };
+
+    static void save(const QPixmap &picture, const QString &name)
+    {
+        QVERIFY(picture.save(qEnvironmentVariable("PIPEWRIGHT_PICTURES") + u'/' + name + ".png"));
+    }
+
+    static void shootBoardAndRepair(Demo &app)
+    {
+        app.trigger("pipe.checkLoads");
+        app.await("board.notice", "were checked");
+        app.openPipe("VAN_POSITIONS_PIPE");
+        app.await("inspector", "Silent");
+        app.shoot("pipes");
+
+        app.trigger("view.goTo");
+        app.type("goTo.query", "re");
+        app.shoot("go-to");
+        app.find("goTo")->close();
+
+        app.trigger("theme.dark");
+        app.trigger("pipe.files");
+        app.trigger("files.load");
+        app.await("plan", "REFRESH");
+        app.shoot("repair");
+        app.trigger("theme.light");
+
+        app.openPipe("AD_CLICKS_PIPE");
+        app.click("incident.recreate");
+        app.find("plan.run");
+        app.shoot("plan");
+        app.click("plan.close");
+    }
+
+    static void shootLoads(Demo &app)
+    {
+        app.trigger("history.read");
+        app.await("history.summary", "read at");
+        app.showTab("history.tabs", "Failures");
+        app.await("failures", "RETURNS");
+        app.find<QTableView>("failures")->selectRow(0);
+        app.click("rejected.read");
+        QTest::qWait(2'000);
+        app.shoot("history");
+
+        app.trigger("usage.read");
+        app.await("usage.summary", "Read at");
+        app.shoot("usage");
+    }
+
+    static void shootIngest(Demo &app)
+    {
+        app.proposeIngest("PRICE_LISTS_PIPE", "s104-tents.csv\ns121-boots.csv\ns147-lamps.csv");
+        app.runPlan();
+        app.await("chip.Loaded", "3");
+
+        app.openPipe("PRICE_LISTS_PIPE");
+        app.account->inject({.kind = sandbox::Fault::Kind::Hang, .matching = "PUT /"});
+        QStringList files;
+        for (const char *name : {"s152-stoves", "s160-maps", "s171-ropes", "s188-packs"})
+            files << app.local(name + QString(".csv"), noise(40'000).toHex('\n'));
+        app.drop("pipes", files, "PRICE_LISTS_PIPE");
+        app.click("plan.run");
+        app.await("chip.Staged", "3");
+        app.shoot("ingest");
+        app.click("plan.cancel");
+        app.account->clearFaults();
+        app.await("plan.cancel", "Close");
+        app.click("plan.close");
+    }
+
+    static void shootFeed(Demo &app)
+    {
+        app.trigger("view.feeds");
+        app.drop("feeds.start", {app.local("store_visits.csv", "store;day;visitors;takings\n"
+                                                               "007;21/12/2026;412;1.204,50\n"
+                                                               "012;22/12/2026;98;310,00\n"
+                                                               "031;23/12/2026;240;876,25\n")});
+        app.find("feed.preview");
+        app.click("feed.next");
+        app.type("schema", "RAW.SALES");
+        app.click("feed.next");
+        app.find("feed.route");
+        app.click("feed.next");
+        for (const QString move : {"prepare", "try"}) {
+            app.click("feed.move." + move);
+            app.runPlan();
+            app.click("plan.close");
+        }
+        app.await("feed.hop.trial.status", "Passed");
+        app.shoot("feed");
+    }
+
+private slots:
+    void initTestCase()
+    {
+        if (qEnvironmentVariableIsEmpty("PIPEWRIGHT_PICTURES"))
+            QSKIP("Run ./dev screenshots");
+        QApplication::setFont(QFont("Inter", 10));
+    }
+
+    void manual()
+    {
+        Demo app;
+        shootBoardAndRepair(app);
+        shootLoads(app);
+        shootIngest(app);
+        shootFeed(app);
+    }
+
+    /// For looking over after a change of style. Both themes, at 1280 by 720.
+    void everyScene()
+    {
+        for (const ThemeChoice theme : {ThemeChoice::Light, ThemeChoice::Dark}) {
+            applyTheme(theme);
+            AppFixture app;
+            int count = 0;
+            Tour(app, [&](const QString &scene, QWidget *front) {
+                QTest::qWait(100);
+                save(front->grab(), QString("%1-%2-%3")
+                                        .arg(theme == ThemeChoice::Dark ? "dark" : "light")
+                                        .arg(++count, 3, 10, QChar(u'0'))
+                                        .arg(scene));
+            }).run();
+        }
+    }
+};
+
+PIPEWRIGHT_TEST(Screenshots)
+
+} // namespace pipewright::test
+
+#include "Screenshots.moc"
