@@ -1,11 +1,10 @@
 #pragma once
 
 #include "models/plans/PlanStore.h"
+#include "models/workspace/ReportWatcher.h"
 #include "models/workspace/UploadPace.h"
 
 #include <QObject>
-
-#include <map>
 
 namespace pipewright {
 
@@ -35,55 +34,30 @@ public:
     const std::optional<UploadPace> &pace() const { return m_pace; }
 
     /// How many files the reports are being read for.
-    qsizetype unsettled() const;
+    qsizetype unsettled() const { return m_reports.unsettled(); }
 
     /// Why a pipe's reports cannot be read just now. Its files may have loaded all the same.
-    std::optional<Error> problem() const;
+    std::optional<Error> problem() const { return m_reports.problem(); }
 
 signals:
     void changed();
 
 private:
-    struct Watch {
-        QMultiHash<QString, qsizetype> waiting; ///< By comparablePath(), into files().
-        QString mark;
-        Instant lastReadAt;
-        std::optional<Instant> scanSince; ///< Set while the report alone may have missed events.
-        Instant scanNotBefore;
-        /// History lags, so after a gap in the reports its last stretch is scanned a few more
-        /// times.
-        std::optional<Instant> gapAt;
-        Duration rescanAfter{};
-        Duration pause{};
-        bool isDue = false; ///< A read is about to start, with the shortest pause.
-        std::optional<Error> problem;
-        CancelScope reading;
-    };
-
-    void watchRows(const QList<qsizetype> &rows);
-
     void readMeters();
     void announce();
     void saveOutcomes();
     void closeIfOver(const Plan &plan) const;
-    void readLater(const ObjectName &pipe);
-    void readReport(const ObjectName &pipe);
-    void scanHistory(const ObjectName &pipe);
-    void apply(Watch &watch, const QList<FileLoad> &loads);
-    void finishRead(const ObjectName &pipe, const std::optional<Error> &problem);
-    Instant earliestSend(const Watch &watch) const;
 
     Account m_account;
     std::shared_ptr<Clock> m_clock;
     PlanStore m_store;
     IngestLedger m_ledger;
-    QHash<QString, QString> m_givenUp; ///< Plans that no report can speak for, and why.
+    ReportWatcher m_reports;
     std::optional<UploadPace> m_pace;
 
     bool m_isMetering = false;
     bool m_isResting = false; ///< From changed(), which is costly to answer for many files.
     bool m_hasChanged = false;
-    std::map<ObjectName, Watch> m_watches;
 };
 
 } // namespace pipewright
