@@ -2,6 +2,7 @@
 
 #include "models/base/Format.h"
 #include "models/base/Limits.h"
+#include "models/rest/Absence.h"
 
 namespace pipewright {
 namespace {
@@ -219,11 +220,15 @@ Async<Rows> SqlApi::write(WritePermit /*permit*/, Sql statement, SchemaName cont
     request.priority = Priority::Urgent;
     request.isWrite = true;
     const Sql preamble = m_protocol->preamble(context);
+    const Instant began = m_transport->clock()->now();
     for (int tries = 1;; ++tries) {
         if (!preamble.isEmpty()) {
             const Result<Bearer> session = co_await preparedSession(api, api.m_transport, preamble);
             if (!session)
                 co_return fail(session.error());
+            // The transport would take this for a first send, however late it has become.
+            if (wasAwaySince(*api.m_transport, began))
+                co_return wasAway();
             // In a new session, short names would mean other objects.
             request.bearer = *session;
         }

@@ -189,6 +189,30 @@ private slots:
         VERIFY_CONTAINS(errorOf(std::move(reading)).message, "did not answer");
     }
 
+    void aWriteIsNotSentAfterASleepInItsPreamble()
+    {
+        Rig rig(2000);
+        rig.signIn(Rig::Who::Sso);
+        Plan plan = rig.get(rig.workspace().planner().createPipe(
+            {named("RAW.WEB.Q"), WrittenCopy{"COPY INTO T FROM @S/other/"}}, {}));
+        bool hasSlept = false;
+        const QObject listener;
+        const RequestLog &log = rig.workspace().requests();
+        connect(&log, &RequestLog::changed, &listener, [&] {
+            // Too short to end the session, which would stop the write by itself.
+            if (log.entries().last().purpose.startsWith("USE SCHEMA")
+                && !std::exchange(hasSlept, true))
+                rig.advance(10min);
+        });
+        plan = rig.run(plan);
+        QVERIFY(hasSlept);
+        QCOMPARE(plan.state, Plan::State::Failed);
+        QCOMPARE(rig.arrivals("CREATE PIPE"), 0);
+
+        plan = rig.run(rig.get(rig.workspace().planner().resume(plan.id)));
+        QCOMPARE(plan.state, Plan::State::Done);
+    }
+
     void aRepairDoesNotActOnWhatItSawBeforeASleep_data()
     {
         QTest::addColumn<QString>("request");
