@@ -176,7 +176,8 @@ Async<Uploaded> Uploader::uploadOne(Run *run, qsizetype index)
             co_await stagedDigest(run, target, grants, isPresigned);
         if (staged && *staged && (!isInDoubt || **staged == packed->digest))
             co_return adopt(**staged);
-        if (isInDoubt && !staged)
+        // A name that is taken may be so by an earlier try, whose reply was lost.
+        if (!staged)
             co_return mayBeStaged(written.error());
     }
     co_return written.map([&] { return Uploaded{packed->digest}; });

@@ -131,6 +131,18 @@ private slots:
         }
     }
 
+    void aNameTakenByALostSendIsInDoubtUntilItIsSeen()
+    {
+        Setting setting;
+        setting.server().inject({.kind = Fault::Kind::LoseReply, .matching = "PUT /storage/"});
+        // As S3 and Azure refuse the second try.
+        setting.server().inject({.matching = "PUT /storage/", .times = -1, .status = 412});
+        setting.server().inject({.matching = "GET /storage/", .times = -1});
+        QCOMPARE(setting.put(setting.local("a.csv")).state, Plan::State::Unknown);
+        setting.server().clearFaults();
+        QCOMPARE(setting.stagedPaths(), "orders/a.csv.gz");
+    }
+
     void anExpiredGrantAndSessionAreRenewed()
     {
         Setting setting;
