@@ -129,7 +129,7 @@ Task<Step> PlanRunner::advance(StepContext *context, Plan plan, qsizetype index,
         step.meter = std::make_shared<UploadMeter>(upload->batch.files.size());
     plan.steps[index] = step;
     if (const Result<void> saved = co_await m_store.save(plan, index, 1); !saved)
-        co_return isResend ? inDoubt(before, saved.error()) : failed(before, saved.error());
+        co_return heldBack(before, saved.error(), isResend);
     progress(plan, index);
     co_return co_await runStep(*context, plan, index, isResend);
 }

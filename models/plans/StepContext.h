@@ -48,6 +48,12 @@ inline Step inDoubt(Step step, Error error)
     return step;
 }
 
+/// For a write that was not sent this time. An earlier run's send stays in doubt.
+inline Step heldBack(const Step &step, const Error &error, bool isResend)
+{
+    return isResend ? inDoubt(step, error) : failed(step, error);
+}
+
 inline Task<> pauseBefore(const Account &account, int retry)
 {
     const Transport &transport = *account.transport();

@@ -138,7 +138,7 @@ Task<Step> runReplace(StepContext *context, Step step, QString planId, bool isRe
     const Instant began = context->account.transport()->clock()->now();
     const Result<Pipe> present = co_await context->account.pipe(target.pipe, context->cancel);
     if (!present)
-        co_return isResend ? inDoubt(step, present.error()) : failed(step, present.error());
+        co_return heldBack(step, present.error(), isResend);
     if (present->createdAt != target.createdAt)
         co_return isResend
             ? done(step, "It had been replaced.")
@@ -154,7 +154,7 @@ Task<Step> runReplace(StepContext *context, Step step, QString planId, bool isRe
                                             - (transport.serverNow() - handover->savedAt))))
         handover = wasAway();
     if (!handover)
-        co_return isResend ? inDoubt(step, handover.error()) : failed(step, handover.error());
+        co_return heldBack(step, handover.error(), isResend);
 
     const SqlStep sql{replace.statement, replace.home,
                       PipeUnchanged{target.pipe, target.createdAt, false}};

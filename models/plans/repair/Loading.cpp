@@ -130,7 +130,7 @@ Task<Step> sendBatch(StepContext *context, Step step, Batch batch, SharedInvento
     if (safe && wasAwaySince(transport, began))
         safe = wasAway();
     if (!safe)
-        co_return isResend ? inDoubt(step, safe.error()) : failed(step, safe.error());
+        co_return heldBack(step, safe.error(), isResend);
     const SqlStep sql{loadStatement(inventory->survey, batch), inventory->survey.bound.home};
     const ResultReader read = batch.way == Batch::Way::Copy
                                   ? ResultReader(std::bind_front(withCopyResult, inventory, batch))
@@ -168,7 +168,7 @@ Task<Step> loadBatch(StepContext *context, Step step, LoadStep load, QString pla
 {
     const Result<SharedInventory> inventory = co_await currentInventory(context, load, planId);
     if (!inventory)
-        co_return isResend ? inDoubt(step, inventory.error()) : failed(step, inventory.error());
+        co_return heldBack(step, inventory.error(), isResend);
     const Instant now = context->account.transport()->serverNow();
     const Route route = load.batch.way == Batch::Way::Copy ? Route::Copy : Route::Pipe;
     const qsizetype approved = load.batch.files.size();
