@@ -155,14 +155,17 @@ public:
         // Qt can close them only all at once, with the requests that are on them.
         if (m_inFlight++ > 0)
             return;
-        if (std::exchange(m_sawTimeout, false) || now - m_lastUsedAt.value_or(now) > 2min)
+        if (std::exchange(m_sawTimeout, false) || now - m_lastUsedAt.value_or(now) > 2min) {
             m_network.clearConnectionCache();
+            m_lastUsedAt.reset();
+        }
     }
 
     void end(Instant now, HttpExchange::End how)
     {
         --m_inFlight;
-        m_lastUsedAt = now;
+        if (how == HttpExchange::End::Answered)
+            m_lastUsedAt = now;
         m_sawTimeout = m_sawTimeout || how == HttpExchange::End::TimedOut;
     }
 

@@ -221,6 +221,13 @@ Async<Rows> SqlApi::write(WritePermit /*permit*/, Sql statement, SchemaName cont
     request.isWrite = true;
     const Sql preamble = m_protocol->preamble(context);
     const Instant began = m_transport->clock()->now();
+    std::optional<Gate::Ticket> ticket;
+    if (!preamble.isEmpty()) {
+        ticket.emplace(*api.m_schemaTurns, Priority::Alone);
+        co_await ticket->turn;
+        if (api.m_transport->clock()->now() - began > longestLull)
+            co_return wasAway();
+    }
     for (int tries = 1;; ++tries) {
         if (!preamble.isEmpty()) {
             const Result<Bearer> session = co_await preparedSession(api, api.m_transport, preamble);

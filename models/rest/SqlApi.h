@@ -47,6 +47,8 @@ private:
 
     std::shared_ptr<Transport> m_transport;
     std::shared_ptr<SqlProtocol> m_protocol;
+    /// A session has one current schema, so the writes that set it take turns.
+    std::shared_ptr<Gate> m_schemaTurns = std::make_shared<Gate>();
 };
 
 } // namespace pipewright

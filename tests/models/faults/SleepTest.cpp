@@ -213,6 +213,29 @@ private slots:
         QCOMPARE(plan.state, Plan::State::Done);
     }
 
+    void plansInOneSessionDoNotShareASchema()
+    {
+        Rig rig(2000);
+        rig.server().execute("CREATE SCHEMA RAW.APP; CREATE TABLE RAW.APP.T (ID INT); "
+                             "CREATE STAGE RAW.APP.S");
+        rig.signIn(Rig::Who::Sso);
+        QList<Plan> plans;
+        for (const char *name : {"RAW.WEB.Q", "RAW.APP.Q"})
+            plans << rig.get(rig.workspace().planner().createPipe(
+                {named(name), WrittenCopy{"COPY INTO T FROM @S/other/"}}, {}));
+        auto first = rig.workspace().run(plans[0], Consent::AllowDuplicates, {});
+        QCOMPARE(rig.run(plans[1]).state, Plan::State::Done);
+        QCOMPARE(rig.get(std::move(first)).state, Plan::State::Done);
+
+        QString sent;
+        for (const QString &statement : rig.statementsRun()) {
+            if (statement.startsWith("USE SCHEMA") || statement.startsWith("CREATE PIPE"))
+                sent += statement.section(u' ', 2, 2) + u' ';
+        }
+        VERIFY_CONTAINS(sent, "RAW.WEB RAW.WEB.Q ");
+        VERIFY_CONTAINS(sent, "RAW.APP RAW.APP.Q ");
+    }
+
     void aRepairDoesNotActOnWhatItSawBeforeASleep_data()
     {
         QTest::addColumn<QString>("request");
