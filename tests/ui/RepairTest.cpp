@@ -99,6 +99,39 @@ private slots:
         QCOMPARE(app.rowCount(), 1);
     }
 
+    void ticksFollowTheirFilesThroughSorting()
+    {
+        AppFixture app;
+        app.addPipe();
+        for (const char *path : {"orders/a.csv", "orders/b.csv", "orders/c.csv"})
+            app.stage(path);
+        app.connect();
+        app.openPipe("ORDERS_PIPE");
+        app.trigger("pipe.files");
+        TRY_COMPARE(app.action("files.load")->text(), "Load 3 files…");
+        auto *view = app.find<QTableView>("files");
+        const auto isTicked = [view](int position) {
+            return view->model()->index(position, 0).data(Qt::CheckStateRole).toInt()
+                   == Qt::Checked;
+        };
+        view->selectAll();
+        app.trigger("files.toggle");
+        QVERIFY(!app.action("files.load")->isEnabled());
+
+        view->sortByColumn(0, Qt::DescendingOrder);
+        app.select("files", {app.rows("files").value(0)});
+        app.trigger("files.toggle");
+        QCOMPARE(app.action("files.load")->text(), "Load 1 file…");
+        view->sortByColumn(0, Qt::AscendingOrder);
+        QVERIFY(!isTicked(0) && !isTicked(1) && isTicked(2));
+        app.trigger("files.load");
+        TRY_CONTAINS(app.text("plan"), "Load 1 missing file");
+
+        view->selectAll();
+        app.trigger("files.toggle");
+        QCOMPARE(app.action("files.load")->text(), "Load 3 files…");
+    }
+
     void aPastedUrlIsTraced()
     {
         AppFixture app;

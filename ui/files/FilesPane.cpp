@@ -2,7 +2,6 @@
 
 #include "models/base/Format.h"
 #include "models/plans/repair/PipeBinding.h"
-#include "ui/files/VerdictRows.h"
 #include "ui/widgets/Chips.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Labels.h"
@@ -14,14 +13,18 @@
 #include "ui/widgets/Times.h"
 
 #include <QCheckBox>
+#include <QThreadPool>
 
 namespace pipewright {
-namespace {
 
 struct OrderedFiles {
     SharedInventory inventory;
-    QList<FileVerdict> files; ///< Those that call for action first, and then the newest.
+    QList<ListedFile> files; ///< Those that call for action first, and then the newest.
+    QList<qsizetype> counts; ///< For each Verdict.
+    QBitArray safelyMissing;
 };
+
+namespace {
 
 Async<OrderedFiles> inOrder(Async<SharedInventory> reading)
 {
@@ -38,12 +41,38 @@ Async<OrderedFiles> inOrder(Async<SharedInventory> reading)
         std::ranges::sort(order);
         OrderedFiles ordered{*inventory};
         ordered.files.reserve(all.size());
-        for (const auto &[verdict, age, index] : order)
-            ordered.files << all[index];
+        ordered.counts.resize(qsizetype(Verdict::Loaded) + 1);
+        ordered.safelyMissing.resize(all.size());
+        for (const auto &[verdict, age, index] : order) {
+            ordered.files << ListedFile{all[index], index};
+            ++ordered.counts[qsizetype(verdict)];
+            ordered.safelyMissing.setBit(index, all[index].isSafelyMissing());
+        }
         return ordered;
     };
     auto sorting = onWorker(sort);
     co_return co_await sorting;
+}
+
+/// With no `chosen`, the files that are safely missing.
+Async<Plan> planLoadOfChosen(RepairPlanner planner, SharedInventory inventory,
+                             std::optional<QBitArray> chosen, CancelToken cancel)
+{
+    const auto list = [inventory, chosen] {
+        std::optional<QStringList> listed;
+        if (!chosen)
+            return listed;
+        listed.emplace();
+        for (qsizetype index = 0; index < chosen->size(); ++index) {
+            if (chosen->testBit(index))
+                *listed << inventory->files[index].file.path;
+        }
+        return listed;
+    };
+    auto listing = onWorker(list);
+    const std::optional<QStringList> paths = co_await listing;
+    auto planning = planner.backfill(inventory, paths, cancel);
+    co_return co_await planning;
 }
 
 QString sourcesText(const Survey &survey)
@@ -58,10 +87,11 @@ QString sourcesText(const Survey &survey)
 } // namespace
 
 FilesPane::FilesPane(const PaneContext &context)
-    : Pane(context), m_files(new Table<FileVerdict>(
-                         verdictColumns([this](const FileVerdict &file) { return isChosen(file); },
-                                        context.clock()),
-                         this)),
+    : Pane(context),
+      m_files(new Table<ListedFile>(
+          verdictColumns([this](const ListedFile &file) { return m_chosen.testBit(file.index); },
+                         context.clock()),
+          this)),
       m_view(new TableView("files", m_files, &context.settings)),
       m_state(named("files.state", new StateView(m_view))), m_chips(new Chips(verdictTitles())),
       m_header(new PaneHeader({})),
@@ -123,10 +153,12 @@ void FilesPane::showFiles(const ObjectName &pipe, const QString &prefix)
 
 void FilesPane::clear()
 {
-    m_inventory.reset();
-    m_toggled.clear();
-    m_chosenCount = 0;
     m_files->clear();
+    m_suggested.clear();
+    m_chosen.clear();
+    if (m_inventory) // freeing a million files would hold up the window
+        QThreadPool::globalInstance()->start(
+            [old = std::exchange(m_inventory, nullptr)]() mutable { old.reset(); });
     m_chips->setCounts({});
     m_sources->setText(tr("The stage's listing, compared with load history."));
     showChosenCount();
@@ -156,7 +188,7 @@ void FilesPane::reload()
     deliver(inOrder(workspace().repairPlanner().files(target, cancel)), this, cancel,
             [this](const Result<OrderedFiles> &ordered) {
                 if (ordered)
-                    present(ordered->inventory, ordered->files);
+                    present(*ordered);
                 else
                     showFailure(ordered.error());
             });
@@ -171,16 +203,16 @@ void FilesPane::showFailure(const Error &error)
     m_state->showError(tr("Its files could not be checked"), error, [this] { reload(); });
 }
 
-void FilesPane::present(const SharedInventory &inventory, const QList<FileVerdict> &ordered)
+void FilesPane::present(const OrderedFiles &ordered)
 {
-    m_inventory = inventory;
-    m_chosenCount = std::ranges::count_if(ordered, &FileVerdict::isSafelyMissing);
-    m_files->setRows(ordered);
-    m_chips->recount(ordered, &FileVerdict::verdict);
+    m_inventory = ordered.inventory;
+    m_chosen = m_suggested = ordered.safelyMissing;
+    m_files->setRows(ordered.files);
+    m_chips->setCounts(ordered.counts);
     setTimedText(m_sources, [this] { return sourcesText(m_inventory->survey); });
-    m_witness->setVisible(inventory->hasWitnessColumn);
+    m_witness->setVisible(m_inventory->hasWitnessColumn);
     showChosenCount();
-    if (ordered.isEmpty())
+    if (ordered.files.isEmpty())
         m_state->showEmpty(
             "folder-open", tr("No file is staged there"),
             tr("Letter case counts. Load history also shows files that have left the stage."));
@@ -190,41 +222,36 @@ void FilesPane::present(const SharedInventory &inventory, const QList<FileVerdic
 
 void FilesPane::toggle(const QList<int> &positions)
 {
-    QList<FileVerdict> files = m_files->rowsAt(positions);
-    files.removeIf([](const FileVerdict &file) { return !file.mayBeLoaded(); });
-    const bool ticks =
-        !std::ranges::all_of(files, [this](const FileVerdict &file) { return isChosen(file); });
-    for (const FileVerdict &file : std::as_const(files)) {
-        if (isChosen(file) == ticks)
-            continue;
-        if (!m_toggled.remove(file.file.path))
-            m_toggled << file.file.path;
-        m_chosenCount += ticks ? 1 : -1;
+    QBitArray picked(m_chosen.size());
+    for (const int position : positions) {
+        if (const ListedFile *file = m_files->rowAt(position); file && file->mayBeLoaded())
+            picked.setBit(file->index);
     }
+    if ((m_chosen & picked) == picked)
+        m_chosen ^= picked;
+    else
+        m_chosen |= picked;
     m_view->viewport()->update();
     showChosenCount();
 }
 
 void FilesPane::showChosenCount()
 {
-    m_load->setEnabled(context().mayWrite() && m_chosenCount > 0 && !isHidden());
-    m_load->setText(m_chosenCount > 0 ? tr("Load %1…").arg(countOf(m_chosenCount, "file"))
-                                      : tr("Load missing files…"));
+    const qsizetype count = m_chosen.count(true);
+    m_load->setEnabled(context().mayWrite() && count > 0 && !isHidden());
+    m_load->setText(count > 0 ? tr("Load %1…").arg(countOf(count, "file"))
+                              : tr("Load missing files…"));
 }
 
 void FilesPane::proposeLoad()
 {
-    std::optional<QStringList> paths;
-    if (!m_toggled.isEmpty()) {
-        paths.emplace();
-        for (const FileVerdict &file : m_inventory->files) {
-            if (isChosen(file))
-                *paths << file.file.path;
-        }
-    }
-    context().sheet.propose(
-        [planner = workspace().repairPlanner(), inventory = m_inventory,
-         paths](const CancelToken &cancel) { return planner.backfill(inventory, paths, cancel); });
+    std::optional<QBitArray> chosen;
+    if (m_chosen != m_suggested)
+        chosen = m_chosen;
+    context().sheet.propose([planner = workspace().repairPlanner(), inventory = m_inventory,
+                             chosen](const CancelToken &cancel) {
+        return planLoadOfChosen(planner, inventory, chosen, cancel);
+    });
 }
 
 } // namespace pipewright

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "models/tables/Table.h"
+#include "ui/files/VerdictRows.h"
 #include "ui/widgets/Pane.h"
+
+#include <QBitArray>
 
 class QCheckBox;
 class QLineEdit;
@@ -12,6 +15,7 @@ class Chips;
 class ElidedLabel;
 class PaneHeader;
 class StateView;
+struct OrderedFiles;
 
 /// What became of each of one pipe's staged files, and the choice of those to load.
 class FilesPane : public Pane
@@ -35,12 +39,8 @@ protected:
     void hideEvent(QHideEvent * /*event*/) override { showChosenCount(); }
 
 private:
-    bool isChosen(const FileVerdict &file) const
-    {
-        return file.isSafelyMissing() != m_toggled.contains(file.file.path);
-    }
     void clear();
-    void present(const SharedInventory &inventory, const QList<FileVerdict> &ordered);
+    void present(const OrderedFiles &ordered);
     void showFailure(const Error &error);
     void toggle(const QList<int> &positions);
     void showChosenCount();
@@ -48,9 +48,9 @@ private:
 
     ObjectName m_pipe;
     SharedInventory m_inventory;
-    QSet<QString> m_toggled; ///< The paths where the user's choice differs from ours.
-    qsizetype m_chosenCount = 0;
-    Table<FileVerdict> *m_files;
+    QBitArray m_suggested; ///< A bit for each file of the inventory: it is safely missing.
+    QBitArray m_chosen;    ///< The same, after the user's changes.
+    Table<ListedFile> *m_files;
     TableView *m_view;
     StateView *m_state;
     Chips *m_chips;

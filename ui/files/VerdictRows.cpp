@@ -23,27 +23,27 @@ QStringList verdictTitles()
             QObject::tr("Cannot tell"),  QObject::tr("Excluded"), QObject::tr("Loaded")};
 }
 
-QList<Column<FileVerdict>> verdictColumns(const std::function<bool(const FileVerdict &)> &isChosen,
-                                          const std::shared_ptr<Clock> &clock)
+QList<Column<ListedFile>> verdictColumns(const std::function<bool(const ListedFile &)> &isChosen,
+                                         const std::shared_ptr<Clock> &clock)
 {
-    Column<FileVerdict> path =
-        fileColumn<FileVerdict>([](const FileVerdict &row) { return row.file.path; });
+    Column<ListedFile> path =
+        fileColumn<ListedFile>([](const ListedFile &row) { return row.file.path; });
     path.width = 32;
-    path.isTicked = [isChosen](const FileVerdict &row) {
+    path.isTicked = [isChosen](const ListedFile &row) {
         return row.mayBeLoaded() ? std::optional(isChosen(row)) : std::nullopt;
     };
-    Column<FileVerdict> size =
-        bytesColumn<FileVerdict>([](const FileVerdict &row) { return row.file.bytes; });
-    Column<FileVerdict> staged = ageColumn<FileVerdict>(
-        QObject::tr("Staged"), [](const FileVerdict &row) { return row.file.modifiedAt; }, clock);
+    Column<ListedFile> size =
+        bytesColumn<ListedFile>([](const ListedFile &row) { return row.file.bytes; });
+    Column<ListedFile> staged = ageColumn<ListedFile>(
+        QObject::tr("Staged"), [](const ListedFile &row) { return row.file.modifiedAt; }, clock);
     size.isOptional = staged.isOptional = true;
     return {path,
             {.title = QObject::tr("Verdict"),
              .field = [titles = verdictTitles()](
-                          const FileVerdict &row) { return titles[int(row.verdict)]; },
+                          const ListedFile &row) { return titles[int(row.verdict)]; },
              .width = 17,
              .style = CellStyle::Pill,
-             .tone = [](const FileVerdict &row) { return toneOf(row.verdict); }},
+             .tone = [](const ListedFile &row) { return toneOf(row.verdict); }},
             {.title = QObject::tr("Evidence"),
              .field = &FileVerdict::evidence,
              .width = 40,

@@ -6,10 +6,14 @@
 
 namespace pipewright {
 
+struct ListedFile : FileVerdict {
+    qsizetype index = 0; ///< In its inventory.
+};
+
 /// The chips over a pipe's files: one for each Verdict, in its order.
 QStringList verdictTitles();
 
-QList<Column<FileVerdict>> verdictColumns(const std::function<bool(const FileVerdict &)> &isChosen,
-                                          const std::shared_ptr<Clock> &clock);
+QList<Column<ListedFile>> verdictColumns(const std::function<bool(const ListedFile &)> &isChosen,
+                                         const std::shared_ptr<Clock> &clock);
 
 } // namespace pipewright
