@@ -132,6 +132,13 @@ private slots:
 
         app.trigger("view.activity");
         app.select("plans", {"Ingest 1 file through RAW.SALES.ORDERS_PIPE"});
+        QTRY_VERIFY(app.action("plan.abandon")->isEnabled());
+        app.showTab("activity.tabs", "Requests");
+        QVERIFY(!app.action("plan.abandon")->isEnabled());
+        app.showTab("activity.tabs", "Plans");
+        app.trigger("view.ingest");
+        QVERIFY(!app.action("plan.abandon")->isEnabled());
+        app.trigger("view.activity");
         app.trigger("plan.abandon");
         app.click("message.confirm");
         TRY_COMPARE(

@@ -147,6 +147,12 @@ void ActivityPane::reload()
     showRequests();
 }
 
+void ActivityPane::showEvent(QShowEvent * /*event*/)
+{
+    followSelection();
+    reload();
+}
+
 void ActivityPane::showRequests()
 {
     if (isVisible())
@@ -174,8 +180,10 @@ void ActivityPane::readPlans()
 
 void ActivityPane::followSelection()
 {
-    const QList<Plan> plans = m_plans->rowsAt(m_planView->selectedPositions());
-    setSideWanted(plans.size() == 1 && table() == m_planView);
+    const bool isInSight = !isHidden() && table() == m_planView;
+    const QList<Plan> plans =
+        isInSight ? m_plans->rowsAt(m_planView->selectedPositions()) : QList<Plan>();
+    setSideWanted(plans.size() == 1);
     const bool isOver = plans.size() == 1 && plans.first().state != Plan::State::Running
                         && plans.first().state != Plan::State::Abandoned;
     m_resume->setEnabled(isOver && context().mayWrite() && hasStepsLeft(plans.first()));

@@ -23,7 +23,9 @@ public:
     TableView *table() const override;
 
 protected:
-    void showEvent(QShowEvent * /*event*/) override { reload(); }
+    void showEvent(QShowEvent *event) override;
+    // The menu bar must not resume or abandon a plan that is out of sight.
+    void hideEvent(QHideEvent * /*event*/) override { followSelection(); }
 
 private:
     void readPlans();
