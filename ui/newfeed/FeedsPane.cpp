@@ -170,7 +170,12 @@ QWidget *FeedsPane::savedView(const Feed &feed)
             tr("Whatever it has created at Snowflake and in the cloud stays."), tr("Forget"),
             [this, pipe] {
                 deliver(workspace().feedPlanner().store().forget(pipe), this, {},
-                        [this](const Result<void> &) { listSaved(); });
+                        [this](const Result<void> &forgotten) {
+                            if (!forgotten)
+                                tell(window(), tr("It was not forgotten"),
+                                     forgotten.error().fullText());
+                            listSaved();
+                        });
             });
     });
     QWidget *card =
