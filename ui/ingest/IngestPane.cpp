@@ -143,8 +143,7 @@ void IngestPane::showFiles()
 
 void IngestPane::showSelected()
 {
-    const QList<int> selected = m_view->selectedPositions();
-    if (const TrackedFile *file = selected.size() == 1 ? m_files->rowAt(selected.first()) : nullptr)
+    if (const TrackedFile *file = m_files->rowAt(m_view->onlySelectedPosition()))
         m_detail->showFile(file->path, file->status, file->error.get());
     else
         m_detail->hide();
