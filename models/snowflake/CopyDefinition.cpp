@@ -8,10 +8,9 @@ namespace pipewright {
 namespace {
 
 /// Whether FROM follows the table and its columns, and leads to `source`.
-bool readsFrom(const CopyTokens &tokens, qsizetype afterTable, qsizetype source)
+bool readsFrom(const CopyTokens &tokens, qsizetype source)
 {
-    const bool listsColumns = tokens.at(afterTable).isSymbol("(");
-    const qsizetype from = listsColumns ? tokens.pastParentheses(afterTable) : afterTable;
+    const qsizetype from = tokens.pastColumns();
     return tokens.at(from).isWord("FROM") && from < source
            && source < tokens.pastParentheses(from + 1);
 }
@@ -21,7 +20,7 @@ Result<CopyDefinition> readCopy(const CopyTokens &tokens, const SchemaName &home
     const qsizetype copy = tokens.skipParentheses(0);
     if (!tokens.at(copy).isWord("COPY") || !tokens.at(copy + 1).isWord("INTO"))
         return invalid("A pipe's definition starts with COPY INTO.");
-    const QString tableText = tokens.nameAt(copy + 2).text;
+    const QString tableText = tokens.table().text;
     const Result<ObjectName> table = ObjectName::parse(tableText, home);
     if (!table)
         return invalid("COPY INTO is not followed by a table's name.");
@@ -30,7 +29,7 @@ Result<CopyDefinition> readCopy(const CopyTokens &tokens, const SchemaName &home
         return invalid("The COPY has no FROM @stage.");
     if (!tokens.isBalanced())
         return invalid("The COPY's parentheses do not match.");
-    if (!readsFrom(tokens, tokens.nameAt(copy + 2).end, source))
+    if (!readsFrom(tokens, source))
         return invalid("The COPY's table is not followed by its one FROM.");
 
     CopyDefinition definition{.table = *table, .tableIsAssumed = splitName(tableText)->size() < 3};

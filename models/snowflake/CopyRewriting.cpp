@@ -28,16 +28,12 @@ public:
         while (tokens.at(m_end - 1).isSymbol(";"))
             --m_end;
         m_end -= m_first; // the parentheses around all of it
-        const CopyTokens::Span table = tokens.nameAt(m_first + 2);
+        const CopyTokens::Span table = tokens.table();
         replace(table.first, table.end, Sql(copy.table));
         replace(stage, stage + 1, Sql(source));
         if (const CopyTokens::Span format = tokens.nameAt(tokens.findFormat(stage));
             copy.fileFormat)
             replace(format.first, format.end, Sql(Literal{copy.fileFormat->sql()}));
-
-        from = table.end;
-        if (tokens.at(from).isSymbol("("))
-            from = tokens.pastParentheses(from);
     }
 
     void replace(qsizetype first, qsizetype end, const Sql &with)
@@ -72,7 +68,6 @@ public:
 
     CopyTokens tokens;
     qsizetype stage;
-    qsizetype from = 0;
 
 private:
     QString m_text;
@@ -111,9 +106,9 @@ Sql copyOfFiles(const QString &definition, const CopyDefinition &copy, const QSt
 {
     CopyEditor editor(definition, copy, {copy.source->stage, {}});
     const CopyTokens &tokens = editor.tokens;
-    const qsizetype options = tokens.at(editor.from + 1).isSymbol("(")
-                                  ? tokens.pastParentheses(editor.from + 1)
-                                  : editor.stage + 1;
+    const qsizetype from = tokens.pastColumns();
+    const qsizetype options =
+        tokens.at(from + 1).isSymbol("(") ? tokens.pastParentheses(from + 1) : editor.stage + 1;
     // A plain COPY would match it against more of the path than the pipe does.
     if (const qsizetype pattern = tokens.findValue("PATTERN", editor.stage);
         tokens.at(pattern - 1).isSymbol("=") && pattern < tokens.all().size())
@@ -146,9 +141,9 @@ std::optional<ColumnRef> fileNameColumn(const QString &definition)
             return columnNamedAt(*tokens, index - 2);
     }
 
-    const qsizetype afterTable = tokens->nameAt(tokens->skipParentheses(0) + 2).end;
-    const bool listsColumns = tokens->at(afterTable).isSymbol("(");
-    const qsizetype from = listsColumns ? tokens->pastParentheses(afterTable) : afterTable;
+    const qsizetype afterTable = tokens->table().end;
+    const qsizetype from = tokens->pastColumns();
+    const bool listsColumns = from > afterTable;
     const qsizetype select = tokens->skipParentheses(from + 1);
     if (!tokens->at(select).isWord("SELECT"))
         return std::nullopt;

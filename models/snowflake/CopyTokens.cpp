@@ -75,6 +75,12 @@ CopyTokens::Span CopyTokens::nameAt(qsizetype index) const
     return name;
 }
 
+qsizetype CopyTokens::pastColumns() const
+{
+    const qsizetype afterTable = table().end;
+    return at(afterTable).isSymbol("(") ? pastParentheses(afterTable) : afterTable;
+}
+
 // From the end, because a SELECT list may hold FROM too: `x IS DISTINCT FROM '@y'`.
 qsizetype CopyTokens::findSource() const
 {

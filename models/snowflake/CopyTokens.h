@@ -29,6 +29,10 @@ public:
     bool isBalanced() const;
     /// A dotted name, a string, or `IDENTIFIER('…')`.
     Span nameAt(qsizetype index) const;
+    /// The name that follows COPY INTO.
+    Span table() const { return nameAt(skipParentheses(0) + 2); }
+    /// Where FROM belongs: after the table, and any list of its columns.
+    qsizetype pastColumns() const;
     /// The stage, or the TABLE of a streaming pipe.
     qsizetype findSource() const;
     /// The value of `option = …`, from `index` on.
