@@ -32,13 +32,11 @@ Result<QList<FileFormat>> parseFileFormats(const Rows &rows)
 
 Result<QList<Integration>> parseIntegrations(const Rows &rows)
 {
-    return rows.require({"name", "type", "enabled"}).map([&] {
+    return rows.require({"name", "type"}).map([&] {
         QList<Integration> integrations;
-        for (qsizetype i = 0; i < rows.size(); ++i) {
-            const Cell enabled = readableCell(rows[i].cell("enabled"), ResultColumn::Type::Boolean);
+        for (qsizetype i = 0; i < rows.size(); ++i)
             integrations << Integration{Identifier(rows[i].text("name")), rows[i].text("type"),
-                                        enabled == "true", rows[i].text("direction") == "INBOUND"};
-        }
+                                        rows[i].text("direction") == "INBOUND"};
         return integrations;
     });
 }

@@ -17,8 +17,7 @@ struct FileFormat {
 
 struct Integration {
     Identifier name;
-    QString type; ///< `EXTERNAL_STAGE`, `QUEUE - GCP_PUBSUB`, …
-    bool enabled = false;
+    QString type;           ///< `EXTERNAL_STAGE`, `QUEUE - GCP_PUBSUB`, …
     bool isInbound = false; ///< Known to bring events in, and so unable to send errors out.
 };
 

@@ -46,9 +46,8 @@ public:
     void runHeld();
 
     int partitionRows() const { return m_partitionRows; }
-    /// The newest that matches, or null.
-    /// A job that is asked for is the last to be forgotten, since its partitions may be on their
-    /// way out.
+    /// The last used that matches, or null. It becomes the last to be forgotten, since its
+    /// partitions may be on their way out.
     Job *find(const std::function<bool(const Job &)> &matches);
     /// One that already has an error is only kept.
     const Job &submit(Job submitted, Hold hold);

@@ -152,14 +152,15 @@ FormatOptions findQuoting(const QString &text, bool isWhole, FormatOptions forma
     return format;
 }
 
-} // namespace
-
+/// The delimiter that Excel's `sep=;` line names, if the text starts with one.
 QString declaredDelimiter(const QString &text)
 {
     static const QRegularExpression line(R"re(\A"?sep=([^\r\n])"?[,;\t]*[\r\n])re",
                                          QRegularExpression::CaseInsensitiveOption);
     return line.match(text).captured(1);
 }
+
+} // namespace
 
 FormatOptions findDialect(const QString &text, bool isWhole, const SampleHints &hints)
 {
