@@ -1,6 +1,5 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Listing.h"
-#include "models/workspace/NameLookup.h"
 
 namespace pipewright::cli {
 namespace {
@@ -43,8 +42,7 @@ Exit showHistory(Invocation &invocation, const HistoryArguments &arguments)
     if (!arguments.pipe.isEmpty())
         query.pipe = invocation.pipeNamed(arguments.pipe);
     if (!arguments.table.isEmpty())
-        query.table = must(findTable(invocation.account(), invocation.workspace().profile().home,
-                                     arguments.table));
+        query.table = invocation.tableNamed(arguments.table);
 
     QList<FileLoad> loads;
     const auto keep = [&](const QList<PackedLoad> &more) {

@@ -121,6 +121,11 @@ QList<ObjectName> Invocation::pipesNamed(const QStringList &typed)
     return must(findPipes(account(), workspace().profile().home, typed));
 }
 
+ObjectName Invocation::tableNamed(const QString &typed)
+{
+    return must(findTable(account(), workspace().profile().home, typed));
+}
+
 ObjectName Invocation::newName(const QString &typed)
 {
     return argument(ObjectName::parse(typed, workspace().profile().home));

@@ -69,6 +69,8 @@ public:
 
     QList<ObjectName> pipesNamed(const QStringList &typed);
     ObjectName pipeNamed(const QString &typed) { return pipesNamed({typed}).first(); }
+    /// A short name is looked up among the tables that pipes load.
+    ObjectName tableNamed(const QString &typed);
     /// Not looked up: only the connection's own database and schema complete it.
     ObjectName newName(const QString &typed);
 

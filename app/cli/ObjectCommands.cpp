@@ -1,7 +1,6 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Plans.h"
 #include "models/plans/ObjectPlanners.h"
-#include "models/workspace/NameLookup.h"
 
 namespace pipewright::cli {
 namespace {
@@ -24,9 +23,8 @@ Exit alterFormat(Invocation &invocation, const FormatArguments &arguments)
 
 Exit truncateTable(Invocation &invocation, const QString &typed)
 {
-    const Account &account = invocation.account();
-    const ObjectName table = must(findTable(account, invocation.workspace().profile().home, typed));
-    return runAndReport(invocation, must(planTruncate(account, table, {})));
+    const ObjectName table = invocation.tableNamed(typed);
+    return runAndReport(invocation, must(planTruncate(invocation.account(), table, {})));
 }
 
 } // namespace
