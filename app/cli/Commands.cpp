@@ -23,6 +23,14 @@ CLI::Option *addText(CLI::App &parser, const std::string &name, QString &into,
         name, [&into](const std::string &value) { into = QString::fromStdString(value); }, help);
 }
 
+CLI::Option *addFilledText(CLI::App &parser, const std::string &name, QString &into,
+                           const std::string &help)
+{
+    return addText(parser, name, into, help)->check([](const std::string &typed) {
+        return std::string(typed.empty() ? "It cannot be empty." : "");
+    });
+}
+
 CLI::Option *addTexts(CLI::App &parser, const std::string &name, QStringList &into,
                       const std::string &help)
 {

@@ -162,7 +162,7 @@ void addSettingCommands(Commands &commands, CLI::App &group)
         commands.add(group, "notify", "Set or unset the error integration of pipes", sendErrors);
     addTexts(notify, "PIPE", notified.pipes, "One or more pipes")->required();
     CLI::App &target = *notify.add_option_group("Errors")->require_option(1);
-    addText(target, "--integration", notified.value, "An outbound notification integration");
+    addFilledText(target, "--integration", notified.value, "An outbound notification integration");
     target.add_flag("--off")->description("Send them nowhere");
 }
 

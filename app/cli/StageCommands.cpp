@@ -134,7 +134,7 @@ Exit removeFiles(Invocation &invocation, const StageArguments &arguments)
 CLI::App &addAccessOptions(CLI::App &parser, StageArguments &arguments)
 {
     CLI::App &access = *parser.add_option_group("Access");
-    addText(access, "--integration", arguments.integration, "A storage integration");
+    addFilledText(access, "--integration", arguments.integration, "A storage integration");
     access.add_flag("--aws-keys", arguments.usesAwsKeys,
                     "Asks, or reads PIPEWRIGHT_AWS_KEY_ID and PIPEWRIGHT_AWS_SECRET_KEY");
     access.add_flag("--sas-token", arguments.usesSasToken, "Asks, or reads PIPEWRIGHT_SAS_TOKEN");
@@ -146,7 +146,7 @@ void addStageChanges(Commands &commands, CLI::App &group)
     auto [create, made] =
         commands.add(group, "create", "Create a stage; never replaces one", createStage);
     addText(create, "STAGE", made.stage, "DATABASE.SCHEMA.NAME")->required();
-    addText(create, "--url", made.url, "In S3, GCS or Azure; with none, it is internal");
+    addFilledText(create, "--url", made.url, "In S3, GCS or Azure; with none, it is internal");
     addAccessOptions(create, made).require_option(0, 1);
     CLI::Option *named = addText(create, "--format", made.format, "A named file format");
     addText(create, "--format-options", made.formatOptions, "As feed infer --json prints them")
