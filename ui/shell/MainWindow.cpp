@@ -139,7 +139,8 @@ void MainWindow::addPanes(QMenu *view)
 
 void MainWindow::addFeatureMenus()
 {
-    m_paneMenus[PaneId::Pipes] = m_paneMenus[PaneId::Files] = m_paneMenus[PaneId::Feeds] = menuBar()->addMenu(tr("&Pipe"));
+    m_paneMenus[PaneId::Pipes] = m_paneMenus[PaneId::Files] = m_paneMenus[PaneId::Feeds] =
+        menuBar()->addMenu(tr("&Pipe"));
     m_paneMenus[PaneId::Stages] = menuBar()->addMenu(tr("&Stage"));
     m_paneMenus[PaneId::History] = m_paneMenus[PaneId::Ingest] = m_paneMenus[PaneId::Usage] =
         menuBar()->addMenu(tr("&Loads"));

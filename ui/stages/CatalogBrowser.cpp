@@ -62,10 +62,15 @@ CatalogBrowser::CatalogBrowser(PaneContext context, Subject subject, QWidget *pa
         {72, 34});
     QBoxLayout *buttons =
         subject == Subject::Integrations
-            ? row({named("catalog.newStorageIntegration", creator(tr("New storage integration…"), NewKind::StorageIntegration)),
-                   named("catalog.newNotificationIntegration", creator(tr("New notification integration…"), NewKind::NotificationIntegration)),
+            ? row({named("catalog.newStorageIntegration",
+                         creator(tr("New storage integration…"), NewKind::StorageIntegration)),
+                   named("catalog.newNotificationIntegration",
+                         creator(tr("New notification integration…"),
+                                 NewKind::NotificationIntegration)),
                    Stretch(), close})
-            : row({named("catalog.newFileFormat", creator(tr("New file format…"), NewKind::FileFormat)), Stretch(), close});
+            : row({named("catalog.newFileFormat",
+                         creator(tr("New file format…"), NewKind::FileFormat)),
+                   Stretch(), close});
     setLayout(column({label(windowTitle(), TextStyle::Heading),
                       m_view->filterBox(),
                       {row({{m_listState, 1}, {m_factState, 1}}), 1},

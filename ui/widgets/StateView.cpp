@@ -6,8 +6,8 @@
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/TextBox.h"
 
-#include <QTableView>
 #include <QProgressBar>
+#include <QTableView>
 
 namespace pipewright {
 

@@ -19,8 +19,7 @@
 namespace pipewright {
 
 TableView::TableView(const QString &name, TableModel *model, QSettings *settings)
-    : m_model(model), m_header(new TableHeader(this)),
-      m_delegate(new CellDelegate(model, m_header))
+    : m_model(model), m_header(new TableHeader(this)), m_delegate(new CellDelegate(model, m_header))
 {
     setObjectName(name);
     setAccessibleName(tr("%1 table").arg(model->columns().value(0).title).trimmed());

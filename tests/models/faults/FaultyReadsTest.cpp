@@ -84,7 +84,10 @@ class FaultyReadsTest : public QObject
     static QList<FileLoad> loads(Rig &rig, HistorySource source)
     {
         QList<FileLoad> all;
-        const ChunkSink<FileLoad> keep = [&](const QList<FileLoad> &more) { all += more; };
+        const ChunkSink<PackedLoad> keep = [&](const QList<PackedLoad> &more) {
+            for (const PackedLoad &load : more)
+                all << load.unpacked();
+        };
         const HistoryQuery week{.since = Duration(7 * 24h), .source = source};
         for (const Error &gap : rig.get(readHistory(rig.account(), week, keep, {})).unreadTables)
             report(gap);
