@@ -1,4 +1,4 @@
-pipewright_tests(cli-tests pipewright_test_account)
+pipewright_tests(cli-tests pipewright_test_account Qt6::Network)
 add_dependencies(cli-tests pipewright-cli)
 target_compile_definitions(cli-tests PRIVATE CLI_PROGRAM="$<TARGET_FILE:pipewright-cli>")
 

@@ -98,7 +98,8 @@ private slots:
 
     void aLongKeyIsNotRepeatedForEachColumnBelowIt()
     {
-        const Proposal proposal = proposed("{\"" + QByteArray(2'000, 'k') + R"(":{"a":1,"b":2}})");
+        const QJsonObject record{{QString(2'000, u'k'), QJsonObject{{"a", 1}, {"b", 2}}}};
+        const Proposal proposal = proposed(QJsonDocument(record).toJson(QJsonDocument::Compact));
         QCOMPARE(proposal.columns.size(), 1);
         QCOMPARE(proposal.columns.first().type.text(), "OBJECT");
     }

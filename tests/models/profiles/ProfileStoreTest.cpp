@@ -103,7 +103,7 @@ private slots:
         home.write("connections.toml", "[a]\naccount = 'o-a'\nuser = 'U'\nno_proxy = '"
                                            + QByteArray("10.0.0.1,").repeated(200) + "'\n");
         QCOMPARE(valueOf(home.list().find("a")).name, "a");
-        for (const char *part : {"a.", "a\t. ", "'.'.", R"("\"".)", "''."}) {
+        for (const char *part : {"a.", "a\t. ", "'.'.", "\"\\\"\".", "''."}) {
             home.write("connections.toml", "\n[" + QByteArray(part).repeated(50'000) + "a]");
             VERIFY_CONTAINS(errorOf(home.list().find("a")).message,
                             "line 2: it is over the limit of 100 dotted parts");
