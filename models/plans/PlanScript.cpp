@@ -15,7 +15,8 @@ constexpr auto switchedOffMark = "--| ";
 QString commented(const QString &text, const QString &mark = remarkMark)
 {
     QString lines = mark;
-    for (const QChar character : QString(text).replace("\r\n", "\n")) {
+    const QString plain = QString(text).replace("\r\n", "\n");
+    for (const QChar character : plain) {
         if (QStringView(u"\n\r\v\f\u0085\u2028\u2029").contains(character))
             lines += u'\n' + mark;
         else if (character.category() == QChar::Other_Control && character != u'\t')

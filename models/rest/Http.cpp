@@ -76,6 +76,9 @@ public:
             .fault = m_tlsFault.value_or(m_reply->errorString()),
             .status = m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt(),
             .body = std::move(m_body)};
+        // Qt counts inflated bytes ahead of collect(), and has no error code for passing the limit.
+        if (exchange.fault.contains("decompressedSafetyCheckThreshold"))
+            m_abortedFor = HttpExchange::End::TooLarge;
         exchange.end = m_abortedFor.value_or(endOf(m_reply->error(), exchange.status));
         for (const auto &[name, value] : m_reply->rawHeaderPairs())
             exchange.headers.insert(name.toLower(), value);

@@ -128,6 +128,12 @@ Task<Transport::Attempt> Transport::attempt(Request request, CancelToken cancel)
     const QString host = http.url().adjusted(QUrl::RemoveUserInfo).authority();
     Reply reply = co_await interpretOffThread(exchange, host, m_policy.timeout);
 
+    // The storage's refusal is about a link that has lapsed, and not about the user's role.
+    if (request.yieldsBareRows && (exchange.status == 403 || exchange.status == 404))
+        reply.body = fail(Error::Kind::Network,
+                          QString("%1 did not hand over the rest of the result (HTTP %2).")
+                              .arg(host, QString::number(exchange.status)),
+                          "Try again. If it goes on, check that your network allows that host.");
     if (!reply.body) {
         reply.body.error().message = withoutSecrets(reply.body.error().message, request);
         reply.body.error().requestId = request.requestId;

@@ -19,7 +19,8 @@ constexpr int storageAttempts = 5;
 bool isStoragesOwn(const StorageCall &call, const HttpExchange &exchange)
 {
     if (call.method == "HEAD" || call.method == "GET")
-        return exchange.headers.contains("etag") || !digestInHeaders(exchange.headers).isEmpty();
+        return exchange.status == 206 || exchange.headers.contains("etag")
+               || !digestInHeaders(exchange.headers).isEmpty();
     if (call.method != "POST")
         return exchange.body.trimmed().isEmpty();
     QXmlStreamReader reader(exchange.body.trimmed());

@@ -52,6 +52,8 @@ class InFlightTest : public QObject
 
     static void readRejectedRows(AppFixture &app)
     {
+        app.trigger("view.history");
+        app.choose("history.range", "Last 7 days");
         app.trigger("history.read");
         app.select("history", {"bad.csv"});
         app.click("history.rejected");

@@ -73,6 +73,7 @@ MainWindow::MainWindow(Services services, SandboxOffer sandbox, QSettings &setti
         tell(this, tr("A plan did not start"), error.fullText());
     });
     showConnection(nullptr, false);
+    m_firstPane = m_memory.pane();
     m_memory.restorePlace(*this);
 }
 
@@ -231,7 +232,7 @@ void MainWindow::showConnection(const std::shared_ptr<Workspace> &workspace, boo
         isSandbox ? Status{tr("Not a real account"), Tone::Info} : captionOf(profile.safety);
     setWindowTitle(name + " – Pipewright");
     m_sidebar->showConnection(name, caption.word, caption.tone);
-    m_workbench->showPane(m_memory.pane());
+    m_workbench->showPane(std::exchange(m_firstPane, PaneId::Pipes));
     workspace->poller().reload();
 }
 

@@ -68,6 +68,7 @@ private:
     QAction *m_welcome = nullptr;
     std::map<PaneId, QAction *> m_paneActions;
     std::map<PaneId, QMenu *> m_paneMenus;
+    PaneId m_firstPane = PaneId::Pipes; ///< What the next connection opens on.
     bool m_isConnected = false;
     bool m_isQuitting = false;
     bool m_quitAnyway = false;

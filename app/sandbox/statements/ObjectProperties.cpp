@@ -89,6 +89,8 @@ void checkStage(const Statement &statement, Object &stage, const Properties &cha
     const Cloud cloud = cloudOf(url);
     if (properties.has("URL") && !FileStore::isCloudUrl(url))
         throw compilationError("001011", "42601", "invalid URL prefix found in: '" + url + "'");
+    if (changes.has("STORAGE_INTEGRATION") && !changes.has("CREDENTIALS"))
+        properties.remove("CREDENTIALS");
     if (properties.has("CREDENTIALS")
         && (cloud == Cloud::None || cloud == Cloud::Gcp || properties.has("STORAGE_INTEGRATION")))
         throw invalidValue("...", "CREDENTIALS");

@@ -18,8 +18,12 @@ FileOutcome confirmed(FileOutcome file, const Inventory &inventory, Instant sent
     const FileVerdict *now = inventory.find(file.path);
     if (!file.wasSent && now && now->verdict == Verdict::Loaded)
         return {.path = file.path, .status = FileStatus::Loaded, .wasSent = false};
-    if (!file.wasSent || isSettled(file.status) || !now || !now->load
-        || now->verdict == Verdict::CannotTell)
+    if (!file.wasSent || !now || !now->load || now->verdict == Verdict::CannotTell)
+        return file;
+    // A COPY that is sent again skips what its first send loaded.
+    const bool isOwnLoad =
+        file.wasCopied && file.status == FileStatus::Skipped && now->load->loadedAt >= sentAt - 2s;
+    if (isSettled(file.status) && !isOwnLoad)
         return file;
     const bool isEarlierTry =
         now->load->status != FileStatus::Loaded && now->load->loadedAt < sentAt - 2s;

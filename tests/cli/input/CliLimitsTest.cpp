@@ -119,7 +119,7 @@ private slots:
         const QByteArray member = runProgram("gzip", {}, QByteArray(4'000'000, ' '));
         server.reply(200, member.repeated(500), "Content-Encoding: gzip\r\n");
         cli.environment.insert("SNOWFLAKE_CONNECTIONS_SANDBOX_HOST", server.url());
-        VERIFY_CONTAINS(cli.refusal({"stage", "list"}, 700), "over the limit of 256 MB");
+        VERIFY_CONTAINS(cli.refusal({"stage", "list"}, 700), "over the limit of 256.0 MB");
         QCOMPARE(server.requests.size(), 1);
     }
 
@@ -141,9 +141,9 @@ private slots:
         cli.addPipe();
         const QStringList ingest{"ingest", ordersPipe, "--staged-from"};
         VERIFY_CONTAINS(cli.refusal(ingest + QStringList{sparse(cli.scratchPath("list"))}),
-                        "over the limit of 256 MB");
+                        "over the limit of 256.0 MB");
         VERIFY_CONTAINS(cli.refusal(ingest + QStringList{"/dev/zero"}, 700),
-                        "over the limit of 256 MB");
+                        "over the limit of 256.0 MB");
     }
 
     void filesInOneIngest()
@@ -160,7 +160,7 @@ private slots:
         Capped cli;
         const QStringList put{"stage", "put", "@inbox", cli.local("small.csv")};
         VERIFY_CONTAINS(cli.refusal(put + QStringList{sparse(cli.scratchPath("big.csv"))}),
-                        "big.csv is over the limit of 100 GB");
+                        "big.csv is over the limit of 100.0 GB");
         const QString fifo = cli.scratchPath("fifo");
         QCOMPARE(mkfifo(qPrintable(fifo), S_IRWXU), 0);
         VERIFY_CONTAINS(cli.refusal(put + QStringList{fifo}), "not an ordinary file");

@@ -77,7 +77,7 @@ class FaultyFilePlansTest : public QObject
         rig.server().execute("CREATE STAGE RAW.WEB.LAKE URL = 's3://lake/';"
                              "CREATE PIPE RAW.WEB.TOLD AS COPY INTO RAW.WEB.T FROM @RAW.WEB.LAKE");
         rig.local("new/n.csv", "7\n");
-        rig.server().saveToBucket("s3://lake/n.csv", "7\n");
+        rig.server().saveToBucket("s3://lake/new/n.csv", "7\n");
     }
     static Async<Plan> ingestFromBucket(Rig &rig)
     {
@@ -114,7 +114,7 @@ private slots:
     void initTestCase()
     {
         m_matrix.emplace(4, Pinned{{"upload", {Mishap::Rubbish, "PUT /storage"}},
-                                   {"upload", {Mishap::Rubbish, "GET /storage"}},
+                                   {"upload", {Mishap::Rubbish, "/storage"}},
                                    {"upload", {Mishap::LostReply, "PUT /storage", 0, true}},
                                    {"upload", {Mishap::LostReply, "/storage", 1, true}},
                                    {"ingest", unavailable("LIST ")},

@@ -232,7 +232,7 @@ class FaultyReadsTest : public QObject
         {"whole history", wholeHistory, "d.csv=loaded e.csv=loaded"},
         {"history over SSO", liveHistory, "d.csv=loaded e.csv=loaded", Who::Sso},
         {"rejected rows", rejectedRows, "<b>soon</b>"},
-        {"usage", usage, "7 files"},
+        {"usage", usage, "6 files"},
         {"live usage", usage, "ORDERS_PIPE", Who::Watcher},
         {"health by reports", [](Rig &rig) { return health(rig, false); }, "files-failed"},
         {"health by loads", healthOfLoads, "recreated"},

@@ -230,7 +230,7 @@ private slots:
         QString sent;
         for (const QString &statement : rig.statementsRun()) {
             if (statement.startsWith("USE SCHEMA") || statement.startsWith("CREATE PIPE"))
-                sent += statement.section(u' ', 2, 2) + u' ';
+                sent += statement.simplified().section(u' ', 2, 2) + u' ';
         }
         VERIFY_CONTAINS(sent, "RAW.WEB RAW.WEB.Q ");
         VERIFY_CONTAINS(sent, "RAW.APP RAW.APP.Q ");

@@ -105,7 +105,7 @@ private slots:
         QTRY_COMPARE(table.rowCount(), 50'000);
 
         const QPersistentModelIndex followed = table.index(49'990, 0);
-        table.setFilter("part-1");
+        table.setFilter("part-4");
         table.sort(1, Qt::DescendingOrder);
         table.setFilter("part-4999");
         QTRY_VERIFY(!table.isArranging());

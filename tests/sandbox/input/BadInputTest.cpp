@@ -18,7 +18,7 @@ private slots:
             {"SELECT " + nested("(", "1", ")", 20'000), "deeper than 64"},
             {"SELECT " + nested("NOT ", "TRUE", "", 20'000), "deeper than 64"},
             {"SELECT " + nested("", "1", "::INT", 20'000), "200 levels deep"},
-            {"CREATE STAGE X " + nested("A = (", "", ")", 20'000), "deeper than 64"},
+            {"CREATE STAGE D.S.X " + nested("A = (", "", ")", 20'000), "deeper than 64"},
             {"SELECT PARSE_JSON('" + nested("[", "", "]", 20'000) + "')", "nested too deeply"},
             {"SELECT "
                  + nested("REPLACE(", "'" + QString(5'000, u'a') + "'",

@@ -66,7 +66,7 @@ class ConfinementTest : public QObject
         VERIFY_CONTAINS(scene.rows("COPY INTO T FROM " + file + " PURGE = TRUE"), "0 files");
         VERIFY_CONTAINS(
             scene.error("COPY INTO T FROM " + stage + " FILES = ('" + way + "x.csv') PURGE = TRUE"),
-            "not found");
+            "Remote file");
         QCOMPARE(scene.rows("SELECT * FROM TABLE(INFER_SCHEMA(FILE_FORMAT => 'F', LOCATION => "
                             + file + "))"),
                  "");

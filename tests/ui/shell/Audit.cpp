@@ -74,12 +74,13 @@ QStringList unnamedControls(const QWidget *window)
 QStringList unreachableControls(QWidget *window)
 {
     QSet<const QWidget *> reached;
-    for (QWidget *at = window->focusWidget() ? window->focusWidget() : window;;) {
-        QTest::keyClick(at, Qt::Key_Tab);
-        at = window->focusWidget();
-        if (!at || reached.contains(at))
-            break;
-        reached << at;
+    // A date keeps the focus while Tab passes through its parts.
+    for (int idle = 0; idle < 10; ++idle) {
+        QTest::keyClick(window->focusWidget() ? window->focusWidget() : window, Qt::Key_Tab);
+        if (const QWidget *at = window->focusWidget(); at && !reached.contains(at)) {
+            reached << at;
+            idle = 0;
+        }
     }
 
     QStringList faults;

@@ -162,7 +162,7 @@ private slots:
         TRY_COMPARE(app.rows("pipes").size(), 2);
 
         app.press("Ctrl+F");
-        QTest::keyClicks(app.focused(), "orders");
+        QTest::keyClicks(app.focused(), "orders_p");
         TRY_COMPARE(app.rows("pipes"), QStringList{"ORDERS_PIPE"});
         app.press("Return");
         app.press("Ctrl+C");

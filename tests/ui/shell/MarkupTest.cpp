@@ -14,6 +14,7 @@ class MarkupTest : public QObject
     Q_OBJECT
 
     static inline const QString tagged = "<i>zq</i>";
+    static inline const QString quoted = '"' + tagged + '"';
     static inline const QString pipe = "RAW.\"<i>zq</i>\".\"<i>zq</i>\"";
     static inline const QString file = "=cmd <i>zq</i>.csv";
 
@@ -27,7 +28,7 @@ class MarkupTest : public QObject
                         "CREATE STAGE %2 COMMENT = '%3'; CREATE PIPE %2 COMMENT = '%3' AS "
                         "COPY INTO %2 FROM '@%2' FILE_FORMAT = %2 PATTERN = '.*%3.*';"
                         "GRANT MONITOR ON PIPE %2 TO ROLE %1")
-                    .arg('"' + tagged + '"', pipe, tagged));
+                    .arg(quoted, pipe, tagged));
             server().stageFile(pipe, file, (tagged + ",x\n").toUtf8());
             server().stageFile(pipe, tagged + ".csv", ("1," + tagged + '\n').toUtf8());
             server().execute("ALTER PIPE " + pipe + " REFRESH");
@@ -164,7 +165,7 @@ private slots:
     {
         Planted app;
         app.trigger("pipe.checkLoads");
-        app.openPipe(tagged);
+        app.openPipe(quoted);
         app.look("inspector");
         app.lookAtTabs("inspector.tabs");
         for (const char *form : {"pipe.comment", "pipe.refresh", "pipe.format", "pipe.recreate",
@@ -176,7 +177,7 @@ private slots:
         }
         app.trigger("pipe.drop");
         app.look("plan");
-        app.openPipe(tagged);
+        app.openPipe(quoted);
         app.trigger("pipe.pause");
         app.look("plan");
         app.server().execute("DROP PIPE " + pipe);
@@ -195,14 +196,14 @@ private slots:
     void filesLoadsAndTheirExports()
     {
         Planted app;
-        app.openPipe(tagged);
+        app.openPipe(quoted);
         app.trigger("pipe.files");
         app.select("files", {file});
         app.look("files");
         VERIFY_CONTAINS(exported(app, "files"), "\n'" + file);
 
         app.trigger("view.stages");
-        app.select("stages", {tagged});
+        app.select("stages", {quoted});
         app.look("stageFiles");
         VERIFY_CONTAINS(exported(app, "stageFiles"), "\n'" + file);
         app.lookAtTabs("stage.tabs");
@@ -220,7 +221,7 @@ private slots:
         TRY_CONTAINS(app.text("usage.summary"), "Read at");
         app.look();
 
-        app.proposeIngest(tagged, "new " + tagged);
+        app.proposeIngest(quoted, "new " + tagged);
         app.look("plan");
         QCOMPARE(app.runPlan(), "Done");
         app.select("ingest", {"new " + tagged});
