@@ -76,9 +76,6 @@ public:
             .fault = m_tlsFault.value_or(m_reply->errorString()),
             .status = m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt(),
             .body = std::move(m_body)};
-        // Qt counts inflated bytes ahead of collect(), and has no error code for passing the limit.
-        if (exchange.fault.contains("decompressedSafetyCheckThreshold"))
-            m_abortedFor = HttpExchange::End::TooLarge;
         exchange.end = m_abortedFor.value_or(endOf(m_reply->error(), exchange.status));
         for (const auto &[name, value] : m_reply->rawHeaderPairs())
             exchange.headers.insert(name.toLower(), value);
@@ -98,6 +95,9 @@ private:
             return HttpExchange::End::ProxyFailed;
         if (error == QNetworkReply::NoError || status >= 300)
             return HttpExchange::End::Answered;
+        // Qt does not say whether the bytes were damaged or too many.
+        if (error == QNetworkReply::UnknownContentError)
+            return HttpExchange::End::NotInflated;
         if (error == QNetworkReply::SslHandshakeFailedError)
             return HttpExchange::End::Untrusted;
         // The last is also Qt's word for no route, and for a proxy's unusual refusal.

@@ -21,6 +21,7 @@ struct HttpExchange {
         Broken,
         TimedOut,
         TooLarge,
+        NotInflated,
         Cancelled
     };
     End end = End::Answered;

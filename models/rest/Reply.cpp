@@ -24,6 +24,10 @@ Failure unanswered(const HttpExchange &exchange, const QString &host, Duration p
     case HttpExchange::End::TooLarge:
         return fail(Kind::BadReply, QString("The reply from %1 is over the limit of %2.")
                                         .arg(host, formatBytes(limits::replyBytes)));
+    case HttpExchange::End::NotInflated:
+        return fail(Kind::BadReply,
+                    QString("The compressed reply from %1 is damaged, or over the limit of %2.")
+                        .arg(host, formatBytes(limits::replyBytes)));
     case HttpExchange::End::Unreachable:
         return fail(Kind::Network, QString("Cannot reach %1: %2.").arg(host, exchange.fault),
                     checkTheRoute);

@@ -57,6 +57,7 @@ class InFlightTest : public QObject
         app.trigger("history.read");
         app.select("history", {"bad.csv"});
         app.click("history.rejected");
+        app.click("rejected.read");
     }
 
     static void connectAnew(AppFixture &app)
@@ -134,7 +135,7 @@ class InFlightTest : public QObject
         {"history", "COPY_HISTORY", actions({"history.read"}), "state.next"},
         {"rejected rows", "VALIDATE_PIPE_LOAD", readRejectedRows},
         {"usage", "PIPE_USAGE_HISTORY", actions({"usage.read"}), "state.next"},
-        {"keys", "DESC USER", actions({"view.keys"})},
+        {"keys", "DESC USER", actions({"view.keys", "view.reload"})},
         {"feed", "DESC PIPE", saveFeed},
         {"roles menu", "AVAILABLE_ROLES", openRoles},
         {"plan sheet", "DESC PIPE", onPipe("pipe.drop"), "plan.cancel"},

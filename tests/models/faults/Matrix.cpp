@@ -196,7 +196,7 @@ QString repeatedWrite(const QStringList &statements, const Reference &reference,
             mayRepeat << steady(sql->statement.revealed());
     }
     if (mishap == Mishap::Restart)
-        mayRepeat << " REFRESH" << " FILES = ";
+        mayRepeat << " REFRESH" << "FILES = (";
     const auto times = [](const QStringList &all, const QString &wanted) {
         return std::ranges::count(all, wanted, steady);
     };

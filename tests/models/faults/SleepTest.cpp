@@ -42,6 +42,9 @@ class SleepTest : public QObject
                 forward(server, client);
             });
         }
+        ~Router() override { qDeleteAll(findChildren<QTcpSocket *>(Qt::FindDirectChildrenOnly)); }
+        Q_DISABLE_COPY_MOVE(Router)
+
         void forgetConnections() { ++m_era; }
         int swallowed() const { return m_swallowed; }
 
@@ -54,6 +57,10 @@ class SleepTest : public QObject
                     to->write(bytes);
                 else
                     ++m_swallowed;
+            });
+            connect(from, &QTcpSocket::disconnected, to, [this, to, era = m_era] {
+                if (era == m_era)
+                    to->disconnectFromHost();
             });
         }
 

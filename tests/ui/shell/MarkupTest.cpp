@@ -53,7 +53,10 @@ class MarkupTest : public QObject
 
         void look()
         {
-            for (QWidget *widget : window().findChildren<QWidget *>()) {
+            const QWidgetList all = window().findChildren<QWidget *>();
+            for (QWidget *widget : QList<QPointer<QWidget>>(all.begin(), all.end())) {
+                if (!widget) // a tooltip that the next has replaced
+                    continue;
                 if (const auto *label = qobject_cast<QLabel *>(widget))
                     note(widget, shownBy(*label));
                 if (const auto *box = qobject_cast<QTextEdit *>(widget))
@@ -185,7 +188,7 @@ private slots:
         app.look("plan");
         app.click("plan.close");
         app.trigger("view.activity");
-        app.select("plans", {"Pause pipe " + pipe});
+        app.select("plans", {"Pause " + pipe});
         app.look("record");
         app.lookAtTabs("activity.tabs");
         app.trigger("view.keys");

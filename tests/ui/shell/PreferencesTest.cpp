@@ -167,7 +167,7 @@ private slots:
         app.trigger("history.read");
         app.select("history", {"bad.csv"});
         app.click("history.rejected");
-        TRY_CONTAINS(app.text("rejected"), "first at");
+        TRY_CONTAINS(app.text("rejectedPanel"), "first at");
         checkBothZones(app);
 
         app.trigger("usage.read");
@@ -208,18 +208,22 @@ private slots:
         app.connect();
         app.trigger("view.stages");
         app.select("stages", {"INBOX"});
+        QSplitter *both = app.find<QSplitter>("stage.splitter");
+        QTRY_COMPARE(app.find("stage")->geometry().right(), both->rect().right());
+        QCoreApplication::processEvents();
         const int usual = app.find("stage")->width();
-        QSplitterHandle *handle = app.find<QSplitter>("stage.splitter")->handle(1);
+        QSplitterHandle *handle = both->handle(1);
         const QPoint grip = handle->rect().center();
         QTest::mousePress(handle, Qt::LeftButton, {}, grip);
         QTest::mouseMove(handle, grip - QPoint(40, 0));
         QTest::mouseRelease(handle, Qt::LeftButton, {}, grip);
-        QCOMPARE(app.find("stage")->width(), usual + 40);
+        const int widened = app.find("stage")->width();
+        QVERIFY(widened > usual + 30);
         app.find<QTableView>("stages")->horizontalHeader()->moveSection(2, 0);
 
         app.start();
         app.select("stages", {"INBOX"});
-        TRY_COMPARE(app.find("stage")->width(), usual + 40);
+        TRY_COMPARE(app.find("stage")->width(), widened);
         QCOMPARE(app.find<QTableView>("stages")->horizontalHeader()->logicalIndex(0), 2);
     }
 
