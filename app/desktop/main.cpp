@@ -1,4 +1,5 @@
 #include "app/desktop/SandboxLauncher.h"
+#include "models/base/Memory.h"
 #include "ui/shell/DesktopNotice.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/ThemeMenu.h"
@@ -37,6 +38,7 @@ bool hasDisplay([[maybe_unused]] std::span<char *> arguments)
 
 int main(int argc, char **argv)
 {
+    returnFreedMemory();
     const std::span arguments(argv, argc);
     const bool opensWindow =
         hasDisplay(arguments) && !hasArgument(arguments, {"-h", "--help", "-v", "--version"});
@@ -67,9 +69,10 @@ int main(int argc, char **argv)
     SandboxLauncher sandbox(QCoreApplication::applicationDirPath() + "/pipewright-sandbox",
                             QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation)
                                 + "/sandbox");
-    applySavedTheme(settings);
+
     MainWindow window(Services::standard(),
                       {[&sandbox] { return sandbox.start(); }, sandbox.bucketFolder()}, settings);
+    applySavedTheme(settings); // after the widgets are made, since each nesting would restyle them
     QObject::connect(&window, &MainWindow::alerted, notifyDesktop);
     if (parser.isSet(sandboxOption))
         window.connections().openSandbox();

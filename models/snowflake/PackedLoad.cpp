@@ -2,11 +2,6 @@
 
 namespace pipewright {
 
-QString PackedLoad::path() const
-{
-    return QString::fromUtf8(m_page->paths.constData() + m_pathStart, m_pathSize);
-}
-
 FileLoad PackedLoad::unpacked() const
 {
     return {.path = path(),

@@ -13,7 +13,11 @@ namespace pipewright {
 class PackedLoad
 {
 public:
-    QString path() const;
+    QString path() const { return QString::fromUtf8(pathBytes()); }
+    QByteArrayView pathBytes() const
+    {
+        return {m_page->paths.constData() + m_pathStart, m_pathSize};
+    }
     FileStatus status() const { return FileStatus(m_status); }
     LoadKind kind() const { return LoadKind(m_kind); }
     std::optional<qint64> rows() const { return number(RowCount); }
@@ -57,9 +61,9 @@ private:
     quint32 m_pathStart = 0;
     quint32 m_pathSize = 0;
     quint32 m_error = 0;
-    quint32 m_origin = 0;
-    quint8 m_status = 0;
-    quint8 m_kind = 0;
+    quint32 m_origin : 24 = 0; ///< A page has at most the rows of one pane.
+    quint32 m_status : 4 = 0;
+    quint32 m_kind : 4 = 0;
 };
 
 /// Packs the parts of one history, which share their origins and error texts. Safe on any thread.

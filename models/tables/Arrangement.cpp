@@ -12,7 +12,7 @@ QList<TextSource> searchedText(const QList<AnyColumn> &columns)
     QList<TextSource> sources;
     for (int column = 0; column < columns.size(); ++column) {
         if (const auto *text = std::get_if<TextField<AnyRow>>(&columns[column].field))
-            sources << TextSource{column, false, *text};
+            sources << TextSource{column, false, *text, columns[column].utf8};
         if (columns[column].detail)
             sources << TextSource{column, true, columns[column].detail};
     }
@@ -23,9 +23,9 @@ QList<TextSource> searchedText(const QList<AnyColumn> &columns)
 std::vector<char> passingRows(const ArrangeRequest &request, const CancelToken &cancel)
 {
     const QList<TextSource> sources = searchedText(request.columns);
-    std::vector<QByteArrayMatcher> words;
+    std::vector<SearchWord> words;
     for (const QString &word : request.filter.split(u' ', Qt::SkipEmptyParts))
-        words.emplace_back(TextIndex::folded(word));
+        words.emplace_back(word);
 
     std::vector<char> passing(size_t(request.rows.size()), 1);
     std::vector<char> holdsWord;
@@ -36,7 +36,7 @@ std::vector<char> passingRows(const ArrangeRequest &request, const CancelToken &
             std::span(passing).subspan(size_t(block->first()), size_t(block->size()));
         for (qsizetype source = 0; request.indexesAhead && source < sources.size(); ++source)
             block->indexOf(sources[source]);
-        for (const QByteArrayMatcher &word : words) {
+        for (const SearchWord &word : words) {
             holdsWord.assign(flags.size(), 0);
             for (const TextSource &source : sources)
                 block->indexOf(source).markRowsWith(word, holdsWord);

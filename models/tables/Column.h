@@ -23,6 +23,7 @@ struct SparkBar {
 using Sparkline = QList<SparkBar>;
 
 template <typename Row> using TextField = std::function<QString(const Row &)>;
+template <typename Row> using BytesField = std::function<QByteArrayView(const Row &)>;
 template <typename Row> using NumberField = std::function<std::optional<qint64>(const Row &)>;
 template <typename Row> using TimeField = std::function<std::optional<Instant>(const Row &)>;
 
@@ -45,6 +46,8 @@ template <typename Row> struct Column {
     bool isOptional = false; ///< Shown while there is room, until the user chooses columns.
     /// Puts a box before the text. None for a row that cannot be ticked.
     std::function<std::optional<bool>(const Row &)> isTicked;
+    /// The text of `field`, if the row keeps it as UTF-8. It runs on worker threads.
+    BytesField<Row> utf8;
 };
 
 /// A row whose type only its Table knows. Erasing it keeps the model out of the templates.

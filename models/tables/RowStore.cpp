@@ -13,7 +13,11 @@ const TextIndex &RowBlock::indexOf(const TextSource &source) const
 {
     const std::scoped_lock lock(m_mutex);
     const auto textOf = [&](int row) { return source.read(at(row)); };
-    return m_indexes.try_emplace({source.column, source.isDetail}, m_size, textOf).first->second;
+    std::function<QByteArrayView(int)> bytesOf;
+    if (source.utf8)
+        bytesOf = [this, utf8 = source.utf8](int row) { return utf8(at(row)); };
+    return m_indexes.try_emplace({source.column, source.isDetail}, m_size, textOf, bytesOf)
+        .first->second;
 }
 
 void RowStore::append(const Chunk &chunk)

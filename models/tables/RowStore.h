@@ -21,6 +21,7 @@ struct TextSource {
     int column = 0;
     bool isDetail = false;
     TextField<AnyRow> read;
+    BytesField<AnyRow> utf8;
 };
 
 /// Some neighbouring rows of one chunk, and the indexes of their text. Safe on any thread.

@@ -114,7 +114,7 @@ private:
             if (text.size() > offset)
                 std::copy_n(text.data() + offset, std::min(keyBytes, text.size() - offset),
                             bytes.data());
-            entry.key = qFromBigEndian<quint64>(bytes.data()) ^ m_flip;
+            entry.key = withoutAsciiCapitals(qFromBigEndian<quint64>(bytes.data())) ^ m_flip;
             hasMore = hasMore || text.size() > offset + keyBytes;
         }
         return hasMore;
@@ -139,7 +139,9 @@ std::vector<int> sortedRows(const RowStore &rows, const QList<AnyColumn> &column
     }
     RowSorter sorter(rows, sorting.order);
     std::visit(Overloaded{[&](const TextField<AnyRow> &field) {
-                              sorter.byText({sorting.column, false, field}, cancel);
+                              sorter.byText(
+                                  {sorting.column, false, field, columns[sorting.column].utf8},
+                                  cancel);
                           },
                           [&](const auto &field) { sorter.byValue(field); }},
                columns[sorting.column].field);

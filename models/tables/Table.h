@@ -99,7 +99,8 @@ private:
                                 .decimals = column.decimals,
                                 .sparkline = erased(column.sparkline),
                                 .isOptional = column.isOptional,
-                                .isTicked = erased(column.isTicked)};
+                                .isTicked = erased(column.isTicked),
+                                .utf8 = erased(column.utf8)};
         }
         return result;
     }

@@ -4,9 +4,17 @@
 
 namespace pipewright {
 
-TextIndex::TextIndex(int rows, const std::function<QString(int row)> &textOf)
+TextIndex::TextIndex(int rows, const std::function<QString(int row)> &textOf,
+                     std::function<QByteArrayView(int row)> bytesOf)
 {
     Q_ASSERT(rows <= mostRows);
+    bool isAscii = bytesOf != nullptr;
+    for (int row = 0; isAscii && row < rows; ++row)
+        isAscii = std::ranges::all_of(bytesOf(row), [](uchar byte) { return byte < 0x80; });
+    if (isAscii) {
+        m_borrowed = std::move(bytesOf);
+        return;
+    }
     QHash<QString, quint16> numbers;
     m_textOfRow.reserve(size_t(rows));
     for (int row = 0; row < rows; ++row) {
@@ -23,8 +31,10 @@ TextIndex::TextIndex(int rows, const std::function<QString(int row)> &textOf)
     m_starts.shrink_to_fit();
 }
 
-void TextIndex::markRowsWith(const QByteArrayMatcher &word, std::span<char> flags) const
+void TextIndex::markRowsWith(const SearchWord &word, std::span<char> flags) const
 {
+    for (size_t row = 0; m_borrowed && row < flags.size(); ++row)
+        flags[row] = char(flags[row] || word.indexIn(m_borrowed(int(row))) >= 0);
     qsizetype found = word.indexIn(m_texts);
     if (found < 0)
         return;

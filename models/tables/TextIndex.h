@@ -1,7 +1,6 @@
 #pragma once
 
-#include <QByteArrayMatcher>
-#include <QString>
+#include "models/tables/SearchWord.h"
 
 #include <functional>
 #include <span>
@@ -11,25 +10,30 @@ namespace pipewright {
 
 /// One text field of some rows, laid out for searching and sorting. Each distinct text stands once,
 /// case-folded, in a single run of bytes, so that a search is one scan and calls no column.
+/// Text that the rows already keep as ASCII is read where it lies, to spare the copy.
 class TextIndex
 {
 public:
     static constexpr int mostRows = 1 << 16;
 
-    TextIndex(int rows, const std::function<QString(int row)> &textOf);
+    /// `bytesOf` may be null. What it gives must outlive the index.
+    TextIndex(int rows, const std::function<QString(int row)> &textOf,
+              std::function<QByteArrayView(int row)> bytesOf);
 
-    static QByteArray folded(const QString &text) { return text.toCaseFolded().toUtf8(); }
-
+    /// Folded, except that it may hold ASCII capitals.
     QByteArrayView at(int row) const
     {
+        if (m_borrowed)
+            return m_borrowed(row);
         const size_t text = m_textOfRow[size_t(row)];
         return {m_texts.constData() + m_starts[text], m_starts[text + 1] - m_starts[text] - 1};
     }
 
-    /// Sets the flag of each row whose text holds `word`, which is folded and has no space.
-    void markRowsWith(const QByteArrayMatcher &word, std::span<char> flags) const;
+    /// Sets the flag of each row whose text holds `word`, which has no space.
+    void markRowsWith(const SearchWord &word, std::span<char> flags) const;
 
 private:
+    std::function<QByteArrayView(int row)> m_borrowed;
     QByteArray m_texts; ///< A space ends each, so no word can match across two.
     std::vector<quint32> m_starts{0};
     std::vector<quint16> m_textOfRow;

@@ -8,6 +8,7 @@ from window import Figures, generated_account, run_window
 
 FEW = 100_000
 MANY = 1_000_000
+SIDES = ("ours", "proxy")
 
 
 def look(folder: Path, rows: int, runs: int) -> list[Figures]:
@@ -16,25 +17,21 @@ def look(folder: Path, rows: int, runs: int) -> list[Figures]:
     for figures in looks:
         for name, ours in figures["ours"].items():
             proxy = figures["proxy"][name]
-            if (ours["rows"], ours["middle"]) != (proxy["rows"], proxy["middle"]):
+            # The pane filters rows that are in order of time, and the proxy as they came.
+            is_ordered_alike = name.startswith("filter") or ours["middle"] == proxy["middle"]
+            if ours["rows"] != proxy["rows"] or not is_ordered_alike:
                 raise RuntimeError(f"After {name}, the pane shows {ours} and the proxy {proxy}.")
     return looks
 
 
-def against_proxy(looks: list[Figures], subject: str, prefix: str, wanted: int) -> Verdict:
-    """Of several operations, the one that gains least."""
-
-    def seconds(side: str, name: str) -> float:
-        return float(median(figures[side][name]["seconds"] for figures in looks))
-
-    names = [name for name in looks[0]["ours"] if name.startswith(prefix)]
-    gain, name = min((seconds("proxy", name) / seconds("ours", name), name) for name in names)
+def against_proxy(looks: list[Figures], subject: str, name: str, wanted: int) -> Verdict:
+    ours, proxy = (median(one[side][name]["seconds"] for one in looks) for side in SIDES)
     return Verdict(
         f"1 million loads: {subject}",
-        f"{seconds('ours', name) * 1000:.0f} ms, {gain:.0f} times faster",
-        f"{seconds('proxy', name):.2f} s (`QSortFilterProxyModel`)",
+        f"{ours * 1000:.0f} ms, {proxy / ours:.0f} times faster",
+        f"{proxy:.2f} s (`QSortFilterProxyModel`)",
         f"{wanted} times faster",
-        gain >= wanted,
+        proxy / ours >= wanted,
     )
 
 
@@ -88,7 +85,9 @@ def growth(few: list[Figures], many: list[Figures]) -> list[Verdict]:
 def history(folder: Path, runs: int) -> list[Verdict]:
     few, many = look(folder, FEW, runs), look(folder, MANY, runs)
     return [
-        against_proxy(many, "filter", "filter", 20),
+        against_proxy(many, "filter, few match", "filter 5f3a9", 20),
+        against_proxy(many, "filter, 1 in 13 matches", "filter /07/ev", 20),
+        against_proxy(many, "filter, all match", "filter Events", 20),
         against_proxy(many, "sort by number", "number", 10),
         against_proxy(many, "sort by text", "text", 5),
         *responsiveness(many),

@@ -52,6 +52,7 @@ QList<Column<PackedLoad>> loadColumns()
 {
     Column<PackedLoad> file = fileColumn<PackedLoad>(&PackedLoad::path);
     file.width = 32;
+    file.utf8 = &PackedLoad::pathBytes;
     Column<PackedLoad> status = fileStatusColumn<PackedLoad>(&PackedLoad::status);
     status.width = 10;
     return {file,

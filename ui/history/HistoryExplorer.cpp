@@ -151,6 +151,10 @@ void HistoryExplorer::sliceChanged()
 
 void HistoryExplorer::narrowFiles()
 {
+    if (!m_status && !m_slice.period && m_slice.loader == HistorySlice::Loader::Any) {
+        m_loads->loads()->setPredicate({});
+        return;
+    }
     m_loads->loads()->setPredicate([slice = m_slice, status = m_status](const PackedLoad &load) {
         return (!status || int(load.status()) == *status) && slice.holds(load);
     });

@@ -52,17 +52,25 @@ private:
     double m_longest = 0;
 };
 
-/// The proxy's best case: two columns of ready-made values, one to search, and no view.
+/// The same text that the pane searches, ready-made, and the size. It has no view to keep up.
 class PlainLoads : public QAbstractTableModel
 {
 public:
-    enum { Path, Bytes };
+    enum { Path, Bytes = 6 };
 
     explicit PlainLoads(const Loads &loads)
     {
         for (const QList<PackedLoad> &chunk : loads.chunks()) {
-            for (const PackedLoad &load : chunk)
-                m_rows.emplace_back(load.path(), load.bytes().value_or(0));
+            for (const PackedLoad &load : chunk) {
+                Row &row = m_rows.emplace_back(Row{.bytes = load.bytes().value_or(0)});
+                size_t next = 0;
+                for (const AnyColumn &column : loads.columns()) {
+                    if (const auto *text = std::get_if<TextField<AnyRow>>(&column.field))
+                        row.texts.at(next++) = (*text)(&load);
+                    if (column.detail)
+                        row.texts.at(next++) = column.detail(&load);
+                }
+            }
         }
     }
 
@@ -70,15 +78,21 @@ public:
     {
         return parent.isValid() ? 0 : int(m_rows.size());
     }
-    int columnCount(const QModelIndex & /*parent*/) const override { return 2; }
-    QVariant data(const QModelIndex &index, int /*role*/) const override
+    int columnCount(const QModelIndex & /*parent*/) const override { return Bytes + 1; }
+    QVariant data(const QModelIndex &index, int role) const override
     {
-        const auto &[path, bytes] = m_rows[size_t(index.row())];
-        return index.column() == Path ? QVariant(path) : QVariant(bytes);
+        const Row &row = m_rows[size_t(index.row())];
+        if (index.column() != Bytes)
+            return row.texts.at(size_t(index.column()));
+        return role == Qt::DisplayRole ? QVariant(row.bytes) : QVariant();
     }
 
 private:
-    std::vector<std::pair<QString, qint64>> m_rows;
+    struct Row {
+        std::array<QString, Bytes> texts;
+        qint64 bytes = 0;
+    };
+    std::vector<Row> m_rows;
 };
 
 /// How long an operation took, and what it left on show, which both sides must agree on.
@@ -93,6 +107,8 @@ QJsonObject timeProxy(PlainLoads &plain,
     QSortFilterProxyModel proxy;
     proxy.setFilterCaseSensitivity(Qt::CaseInsensitive);
     proxy.setSortCaseSensitivity(Qt::CaseInsensitive);
+    proxy.setFilterKeyColumn(-1);
+    proxy.setFilterRole(Qt::UserRole); // which leaves out the size
     proxy.setSourceModel(&plain);
     proxy.index(0, 0); // makes its mapping before the clock starts
     QElapsedTimer timer;
@@ -168,8 +184,8 @@ QJsonObject measureHistory(int rows)
     window.findChild<QComboBox *>("history.range")->setCurrentText("Last 14 days");
     TableView &view = *window.findChild<TableView *>("history");
     const auto &loads = *static_cast<const Loads *>(view.model());
-    const auto isReading = [&] {
-        return window.findChild<QWidget *>("history.cancel")->isVisible();
+    const auto isReading = [cancel = window.findChild<QWidget *>("history.cancel")] {
+        return cancel->isVisible();
     };
     QAction *read = window.findChild<QAction *>("history.read");
     StallMeter meter;

@@ -2,6 +2,8 @@
 
 #include "tests/bench/window/Bench.h"
 
+#include "models/base/Memory.h"
+
 #include <QApplication>
 #include <QJsonDocument>
 
@@ -10,6 +12,7 @@
 int main(int argc, char **argv)
 {
     using namespace pipewright::bench;
+    pipewright::returnFreedMemory();
     const QApplication application(argc, argv);
     const QHash<QString, QJsonObject (*)(int)> benchmarks{
         {"board", measureBoard}, {"history", measureHistory}, {"polling", measurePolling}};

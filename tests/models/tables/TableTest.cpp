@@ -165,6 +165,41 @@ private slots:
         }
     }
 
+    void textThatRowsKeepAsBytesIsSearchedAndSortedAlike()
+    {
+        // Beside the letters lie the bytes that differ from them, or each other, in the case bit.
+        const QStringList pieces{"A", "a", "Z", "z",    "@",       "`",
+                                 "[", "{", "/", "\x0f", "0123456", "Ü"};
+        QRandomGenerator random(9);
+        const auto text = [&](int most, qsizetype kinds) {
+            QString joined;
+            for (int count = random.bounded(most); count > 0; --count)
+                joined += pieces[random.bounded(kinds)];
+            return joined;
+        };
+        Table<QByteArray> table(
+            {{.field = [](const QByteArray &row) { return QString::fromUtf8(row); },
+              .utf8 = [](const QByteArray &row) { return QByteArrayView(row); }}},
+            nullptr);
+        QStringList all;
+        for (int chunk = 0; chunk < 4; ++chunk) {
+            QByteArrayList rows;
+            while (rows.size() < 100)
+                rows << all.emplace_back('x' + text(20, pieces.size() - chunk % 2)).toUtf8();
+            table.appendRows(rows);
+        }
+        table.sort(0, Qt::AscendingOrder);
+        std::ranges::stable_sort(all, {}, [](const QString &row) { return row.toCaseFolded(); });
+        for (int round = 0; round < 60; ++round) {
+            const QString word = text(4, pieces.size());
+            table.setFilter(word);
+            QStringList shown;
+            for (int row = 0; row < table.rowCount(); ++row)
+                shown << *table.rowAt(row);
+            QCOMPARE(shown, all.filter(word, Qt::CaseInsensitive));
+        }
+    }
+
     void aChunkLargerThanAnIndexIsSearchedToItsEnd()
     {
         Parcels table;
