@@ -30,7 +30,8 @@ void WindowMemory::savePlace(const QWidget &window) const
 void WindowMemory::restorePlace(QWidget &window) const
 {
     if (!window.restoreGeometry(m_settings.value(geometryKey).toByteArray())) {
-        window.resize(QSize(1440, 860).boundedTo(window.screen()->availableSize()));
+        constexpr QSize frame(16, 48); // its real size is unknown until it shows
+        window.resize(QSize(1440, 860).boundedTo(window.screen()->availableSize() - frame));
         return;
     }
     // Qt is content if one corner is in sight.

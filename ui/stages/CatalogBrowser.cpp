@@ -49,7 +49,8 @@ CatalogBrowser::CatalogBrowser(PaneContext context, Subject subject, QWidget *pa
                                    .style = CellStyle::Strong},
                                   {.title = tr("Type"),
                                    .field = TextField<Entry>(&Entry::type),
-                                   .width = 24,
+                                   .width = 22,
+                                   .stretch = true,
                                    .style = CellStyle::Muted}},
                                  this)),
       m_view(new TableView("catalog.list", m_entries, nullptr)), m_facts(new Facts),
@@ -73,7 +74,7 @@ CatalogBrowser::CatalogBrowser(PaneContext context, Subject subject, QWidget *pa
                    Stretch(), close});
     setLayout(column({label(windowTitle(), TextStyle::Heading),
                       m_view->filterBox(),
-                      {row({{m_listState, 1}, {m_factState, 1}}), 1},
+                      {row({{m_listState, 2}, {m_factState, 3}}), 1},
                       buttons},
                      12, {paneMargin, 18, paneMargin, 18}));
     connect(m_view, &TableView::selectedRowsChanged, this, &CatalogBrowser::showProperties);

@@ -6,8 +6,9 @@
 namespace pipewright {
 
 PaneHeader::PaneHeader(const QString &title)
-    : m_title(label(title, TextStyle::Title)), m_row(row({m_title, Stretch()}))
+    : m_title(new ElidedLabel(TextStyle::Title)), m_row(row({m_title, Stretch()}))
 {
+    m_title->setText(title);
     setLayout(m_row);
     setMinimumHeight(fontMetrics().height() + 17); // the same with buttons and without
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);

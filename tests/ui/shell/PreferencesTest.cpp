@@ -241,6 +241,9 @@ private slots:
             return after.geometry();
         };
         const QRect screen = QGuiApplication::primaryScreen()->availableGeometry();
+        QWidget first;
+        memory.restorePlace(first);
+        QVERIFY(first.height() + 30 < screen.height()); // with its title bar
         QCOMPARE(reopenedAfter({60, 70, 500, 400}), QRect(60, 70, 500, 400));
         QVERIFY(screen.contains(reopenedAfter({screen.right() - 50, 70, 500, 400})));
         QVERIFY(screen.contains(reopenedAfter({9'000, 9'000, 5'000, 4'000})));
