@@ -85,7 +85,7 @@ Command repairCommand(const char *verb, const QList<RepairTarget> &targets)
 Command backfillCommand(const Inventory &inventory, const std::optional<QStringList> &paths)
 {
     const Command ofAllMissing = repairCommand("pipe repair", {inventory.target()});
-    const Command ofThese = Command(ofAllMissing).repeat("--file", paths.value_or(QStringList()));
+    Command ofThese = Command(ofAllMissing).repeat("--file", paths.value_or(QStringList()));
     if (!paths || !ofThese.words().isEmpty())
         return ofThese;
     QSet<QString> missing;
