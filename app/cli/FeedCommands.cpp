@@ -171,6 +171,7 @@ Exit makeMove(Invocation &invocation, const MoveArguments &arguments)
 void addMoveCommand(Commands &commands, CLI::App &group)
 {
     std::vector<std::string> moves;
+    moves.reserve(size_t(FeedMove::Backfill));
     for (int move = 0; move < int(FeedMove::Backfill); ++move)
         moves.push_back(feedMoves.of(FeedMove(move)).toStdString());
     auto [parser, arguments] =

@@ -41,7 +41,7 @@ void SystemTheme::start()
         reportNoPreference();
         return;
     }
-    const auto open = [address] {
+    const auto open = [address = address] {
         QDBusConnection::connectToBus(address, address);
         return address;
     };
