@@ -19,12 +19,12 @@ public:
     {
         // Queued, so that it follows the children's painting and the flush.
         if (event->type() == QEvent::Paint && object->inherits("QMainWindow"))
-            QMetaObject::invokeMethod(this, report, Qt::QueuedConnection);
+            QCoreApplication::postEvent(this, new QEvent(QEvent::User));
         return false;
     }
 
 private:
-    static void report()
+    void customEvent(QEvent * /*event*/) override
     {
         const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
         std::cout << now.count() << '\n' << std::flush;

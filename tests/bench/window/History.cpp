@@ -202,9 +202,7 @@ QJsonObject measureHistory(int rows)
     if (loads.rowCount() != rows)
         qFatal("The pane shows %d rows.", loads.rowCount());
     figures["fetch"] = secondsOf(timer);
-    runUntil([&] {
-        return !isReading() && timer.elapsed() > figures["fetch"].toDouble() * 1000 + 2000;
-    });
+    runUntil([&] { return !isReading() && secondsOf(timer) > figures["fetch"].toDouble() + 2; });
     QJsonObject stalls{{"fetching", meter.take()}};
 
     figures["ours"] = timeOurs(view, meter, stalls);

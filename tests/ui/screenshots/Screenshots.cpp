@@ -2,6 +2,8 @@
 #include "tests/ui/shell/Tour.h"
 #include "ui/widgets/Theme.h"
 
+#include <QtWidgets>
+
 namespace pipewright::test {
 
 /// Not a test: `./dev screenshots` runs it, and names the folder in PIPEWRIGHT_PICTURES.
