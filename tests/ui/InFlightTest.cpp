@@ -227,8 +227,9 @@ private slots:
 
         app.trigger("view.activity");
         app.waitUntil("Activity shows it done", [&] {
+            // A reload cancels the one before it, so each is given time to answer.
             app.trigger("view.reload");
-            return app.text("plans").contains("Done");
+            return QTest::qWaitFor([&] { return app.text("plans").contains("Done"); }, 2'000);
         });
         app.server().settle();
         QCOMPARE(app.rowCount(), 2);

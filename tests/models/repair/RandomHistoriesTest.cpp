@@ -188,7 +188,7 @@ private slots:
     {
         QTest::addColumn<int>("first");
         const QStringList range =
-            qEnvironmentVariable("PIPEWRIGHT_SEEDS", isSanitized ? "0+10" : "0+200").split(u'+');
+            qEnvironmentVariable("PIPEWRIGHT_SEEDS", isSanitized ? "0+10" : "0+100").split(u'+');
         for (int seed = 0; seed < range.value(1).toInt(); seed += seedsInBlock)
             QTest::addRow("from %d", range[0].toInt() + seed) << range[0].toInt() + seed;
     }

@@ -124,6 +124,8 @@ private slots:
 
     void pastTenThousandPipesTheScopeIsNarrowed()
     {
+        if (isSanitized)
+            QSKIP("Making 10,000 pipes takes minutes.");
         QFETCH(const int, inOneSchema);
         TestAccount account;
         QString script = "CREATE DATABASE OTHER; CREATE SCHEMA RAW.MORE;";
