@@ -39,7 +39,9 @@ public:
     {
         if (response.json["code"] != "333333" && response.json["code"] != "333334")
             return std::nullopt;
-        return QUrl(response.json["data"]["getResultUrl"].toString()).path(QUrl::FullyEncoded);
+        const QString path =
+            QUrl(response.json["data"]["getResultUrl"].toString()).path(QUrl::FullyEncoded);
+        return path.startsWith(u'/') ? path : QString(); // or it would lengthen the host's name
     }
 
     std::optional<Request> cancellation(const Request &submitted,

@@ -132,7 +132,7 @@ Async<Response> SqlApi::runToEnd(SqlApi api, Request request, CancelToken cancel
                        .purpose = "Wait for: " + request.purpose,
                        .redact = request.redact};
     response = fail(Error::Kind::BadReply, "The server gave no handle for the statement.");
-    for (Duration pause = transport.policy().firstDelay / 8; path->startsWith(u'/');
+    for (Duration pause = transport.policy().firstDelay / 8; !path->isEmpty();
          pause = std::min<Duration>(pause * 2, 2s)) {
         co_await sleep(transport.clock(), pause, cancel);
         response = co_await transport.send(poll, cancel);

@@ -1,5 +1,7 @@
 #include "models/base/Limits.h"
+#include "models/feeds/mapping/ColumnNames.h"
 #include "models/feeds/sample/Sample.h"
+#include "models/rest/SqlProtocol.h"
 #include "models/snowflake/CopyRewriting.h"
 #include "models/snowflake/PathPattern.h"
 #include "models/snowflake/PipeUsage.h"
@@ -102,6 +104,20 @@ private slots:
         const Proposal proposal = proposed(QJsonDocument(record).toJson(QJsonDocument::Compact));
         QCOMPARE(proposal.columns.size(), 1);
         QCOMPARE(proposal.columns.first().type.text(), "OBJECT");
+    }
+
+    void aColumnNameHoldsNoHalfOfACharacter()
+    {
+        QCOMPARE(plainName(QString("a b") + QChar(0xddc5) + 'c'), "A_B_C");
+        const QString start(239, u'A');
+        QCOMPARE(plainName(start + QString::fromUcs4(U"\U00020000")), start);
+    }
+
+    void aResultUrlCannotLengthenTheHost()
+    {
+        const QJsonObject reply{{"code", "333334"},
+                                {"data", QJsonObject{{"getResultUrl", ".example/result"}}}};
+        QCOMPARE(driverProtocol()->pollPath({200, reply}), QString());
     }
 
     void endlessSpellingsOfNullMakeText()

@@ -91,12 +91,14 @@ bool QFutureInterfaceBase::derefT() const noexcept
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer looks for these names.
 
-/// Qt's own calls of memcpy and free are ordered by atomics that the sanitizer does not see.
+/// These libraries' own calls of memcpy and free are ordered by atomics that the sanitizer does not
+/// see.
 extern "C" const char *__tsan_default_suppressions()
 {
     return "called_from_lib:libQt6Core.so\n"
            "called_from_lib:libQt6Network.so\n"
            "called_from_lib:libQt6Test.so\n"
+           "called_from_lib:libcpp-httplib.so\n"
            "called_from_lib:libglib-2.0.so\n";
 }
 

@@ -153,7 +153,11 @@ void Gateway::close()
 Gateway::Records Gateway::records() const
 {
     const std::scoped_lock lock(m_mutex);
-    return m_records;
+    // QList tests for sharing without ordering, so a list that is still written is never shared.
+    Records copy = m_records;
+    copy.arrivals.detach();
+    copy.statements.detach();
+    return copy;
 }
 
 } // namespace pipewright::sandbox

@@ -9,9 +9,15 @@ QString plainName(const QString &heading)
     static const QRegularExpression latinAccents(R"((?<=[A-Z])\p{M}+)");
     static const QRegularExpression gaps(R"([^\p{L}\p{M}\p{N}_]+)");
     constexpr qsizetype longest = 240; // Leaves room for a suffix within Snowflake's 255.
-    QString name = heading.toUpper().normalized(QString::NormalizationForm_D).remove(latinAccents);
+    // Half of a surrogate pair would keep the patterns from matching; in UTF-8 it becomes a gap.
+    QString name = QString::fromUtf8(heading.toUtf8())
+                       .toUpper()
+                       .normalized(QString::NormalizationForm_D)
+                       .remove(latinAccents);
     name = name.normalized(QString::NormalizationForm_C).replace(u'%', " PCT ");
     name = name.split(gaps, Qt::SkipEmptyParts).join(u'_').left(longest);
+    if (!name.isValidUtf16())
+        name.chop(1);
     return !name.isEmpty() && name.front().isDigit() ? u'_' + name : name;
 }
 
