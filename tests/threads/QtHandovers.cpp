@@ -1,6 +1,8 @@
 // Qt's libraries are not instrumented, so ThreadSanitizer cannot see them hand work to a thread or
-// its result back. These definitions come before Qt's own, tell it of just those two orderings, and
+// its result back. These definitions come before Qt's own, tell it of just those orderings, and
 // call Qt's. No report is suppressed by its stack.
+
+#define QFUTURE_TEST // Qt's own switch, which makes a future's state public
 
 #include <QFutureInterface>
 #include <QThreadPool>
@@ -87,6 +89,19 @@ bool QFutureInterfaceBase::derefT() const noexcept
     if (!isStillHeld)
         __tsan_acquire(d);
     return isStillHeld;
+}
+
+// And whoever ends last frees the shared state. Named by its symbol, as a destructor of our own
+// would bring a second vtable.
+void endFuture(QFutureInterfaceBase *future) asm("_ZN20QFutureInterfaceBaseD2Ev");
+void endFuture(QFutureInterfaceBase *future)
+{
+    static auto *const own = qtsOwn<void(QFutureInterfaceBase *)>("_ZN20QFutureInterfaceBaseD2Ev");
+    if (void *state = future->d) {
+        __tsan_release(state);
+        __tsan_acquire(state);
+    }
+    own(future);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer looks for these names.
