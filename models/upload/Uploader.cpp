@@ -1,5 +1,6 @@
 #include "models/upload/Uploader.h"
 
+#include "models/rest/Reply.h"
 #include "models/upload/StoredObject.h"
 
 #include <QCoreApplication>
@@ -170,7 +171,9 @@ Async<Uploaded> Uploader::uploadOne(Run *run, qsizetype index)
             done = std::max(done.load(), packingShare + (1 - packingShare) * double(sent) / size);
         };
     const Result<void> written = co_await object.write(*packed, run->batch.overwrite, progress);
-    const bool isInDoubt = !written && written.error().kind == Error::Kind::Network;
+    // A try whose reply was lost may be followed by one that cannot even sign in.
+    const bool isInDoubt = !written && written.error().kind != Error::Kind::Cancelled
+                           && isTroubleOnTheWay(written.error());
     if (isInDoubt || (!written && mayMeanNameIsTaken(written.error()))) {
         const Result<std::optional<QByteArray>> staged =
             co_await stagedDigest(run, target, grants, isPresigned);
