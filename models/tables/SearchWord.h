@@ -11,8 +11,8 @@ inline QByteArray folded(const QString &text)
     return text.toCaseFolded().toUtf8();
 }
 
-/// One word of a filter. It looks at eight places at a time, which for words as short as people
-/// type is several times quicker than QByteArrayMatcher.
+/// One word of a filter. Unlike QByteArrayMatcher it ignores ASCII capitals, so text can be
+/// searched where it lies. It looks at eight places at a time.
 class SearchWord
 {
 public:
